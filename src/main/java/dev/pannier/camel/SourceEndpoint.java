@@ -1,0 +1,40 @@
+package dev.pannier.camel;
+
+import org.apache.camel.spi.UriParam;
+import org.jspecify.annotations.Nullable;
+
+/** An endpoint that rows can be read from. */
+public abstract class SourceEndpoint extends PannierEndpoint {
+    @UriParam(
+            label = "consumer",
+            defaultValue = "0",
+            description =
+                    "How many bad rows a run may leave out: a count, or a percentage of the rows read such as 0.5%.")
+    private String maxRejects = "0";
+
+    @UriParam(
+            label = "consumer",
+            description = "A JSON Lines file that the bad rows of each successful run are added to."
+                    + " By default each run has its own under .pannier/rejects.")
+    private @Nullable String rejects;
+
+    protected SourceEndpoint(String uri, PannierComponent component) {
+        super(uri, component);
+    }
+
+    public String getMaxRejects() {
+        return maxRejects;
+    }
+
+    public void setMaxRejects(String maxRejects) {
+        this.maxRejects = maxRejects;
+    }
+
+    public @Nullable String getRejects() {
+        return rejects;
+    }
+
+    public void setRejects(@Nullable String rejects) {
+        this.rejects = rejects;
+    }
+}

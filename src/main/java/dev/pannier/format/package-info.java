@@ -1,0 +1,5 @@
+/** File formats and compression. */
+@NullMarked
+package dev.pannier.format;
+
+import org.jspecify.annotations.NullMarked;

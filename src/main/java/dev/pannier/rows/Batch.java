@@ -1,0 +1,107 @@
+package dev.pannier.rows;
+
+import dev.pannier.rows.text.ValuePrinter;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A few thousand rows, column by column. Never changed once made, and possibly empty. */
+public final class Batch {
+    /** A source ends a batch at this many rows, or at {@link #TARGET_BYTES}, so that memory stays flat. */
+    public static final int TARGET_ROWS = 4096;
+
+    public static final int TARGET_BYTES = 512 * 1024;
+
+    private final List<Vector> columns;
+    private final Origin origin;
+
+    public Batch(List<? extends Vector> columns, Origin origin) {
+        this.columns = List.copyOf(columns);
+        this.origin = origin;
+        for (Vector column : columns) {
+            if (column.size() != origin.size()) {
+                throw new IllegalArgumentException(column.size() + " values for " + origin.size() + " rows");
+            }
+        }
+    }
+
+    public int size() {
+        return origin.size();
+    }
+
+    public List<Vector> columns() {
+        return columns;
+    }
+
+    public Vector column(int index) {
+        return columns.get(index);
+    }
+
+    public Origin origin() {
+        return origin;
+    }
+
+    /** The same rows with other columns. */
+    public Batch withColumns(List<? extends Vector> newColumns) {
+        return new Batch(newColumns, origin);
+    }
+
+    /** The first {@code count} of these rows, in that order. */
+    public Batch select(int[] rows, int count) {
+        return new Batch(
+                columns.stream().map(column -> column.select(rows, count)).toList(), origin.select(rows, count));
+    }
+
+    /** The rows that pass, which is this very batch if all do. */
+    public Batch filter(IntPredicate keep) {
+        int[] rows = new int[size()];
+        int count = 0;
+        for (int row = 0; row < rows.length; row++) {
+            if (keep.test(row)) {
+                rows[count++] = row;
+            }
+        }
+        return count == rows.length ? this : select(rows, count);
+    }
+
+    /** Describes one of these rows as bad; the arguments are those of {@link BadRow}. */
+    public BadRow badRow(int row, @Nullable String column, @Nullable String value, String reason) {
+        String rawText = origin.rawText(row)
+                .orElseGet(() -> columns.stream()
+                        .map(vector -> Objects.toString(ValuePrinter.text(vector, row), ""))
+                        .collect(Collectors.joining(",")));
+        return new BadRow(origin.place(row), column, value, reason, rawText);
+    }
+
+    void writeTo(ByteBuilder out) {
+        out.writeInt(size());
+        origin.writeTo(out);
+        for (Vector column : columns) {
+            for (int row = 0; row < column.size(); row++) {
+                column.writeBinary(row, out);
+            }
+        }
+    }
+
+    static Batch readFrom(ByteBuffer in, Schema schema) {
+        int count = in.getInt();
+        Origin origin = Origin.readFrom(in, count);
+        List<Vector> columns = new ArrayList<>();
+        for (Column column : schema.columns()) {
+            columns.add(readVector(in, column.type(), count));
+        }
+        return new Batch(columns, origin);
+    }
+
+    static Vector readVector(ByteBuffer in, ColumnType type, int count) {
+        Vector vector = Vector.of(type, count);
+        for (int row = 0; row < count; row++) {
+            vector.addBinary(in);
+        }
+        return vector;
+    }
+}

@@ -1,0 +1,13 @@
+package dev.pannier.rows;
+
+/** Where bad rows go. Safe to call from several threads. */
+@FunctionalInterface
+public interface Rejects {
+    /** Fails on the first bad row. */
+    Rejects NONE_ALLOWED = row -> {
+        throw new PannierException(row.describe());
+    };
+
+    /** Keeps the row, which the caller then leaves out, or throws if the run may not have another. */
+    void reject(BadRow row);
+}

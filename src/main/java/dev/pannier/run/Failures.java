@@ -1,0 +1,46 @@
+package dev.pannier.run;
+
+import dev.pannier.rows.PannierException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Turns a chain of exceptions into the one line that a user needs. */
+public final class Failures {
+    private Failures() {}
+
+    /** Pannier's own message if the chain has one, and otherwise the root cause's. Free of secrets. */
+    public static String describe(Throwable failure) {
+        List<Throwable> chain = chain(failure);
+        Throwable telling =
+                find(failure, PannierException.class).map(Throwable.class::cast).orElse(chain.get(chain.size() - 1));
+        return Secrets.hide(message(telling)).strip().replaceAll("\\s*\\R\\s*", " ");
+    }
+
+    /** The outermost exception of this type in the chain. */
+    public static <T> Optional<T> find(Throwable failure, Class<T> type) {
+        return chain(failure).stream().filter(type::isInstance).map(type::cast).findFirst();
+    }
+
+    private static String message(Throwable failure) {
+        String message = failure.getMessage();
+        if (failure instanceof AccessDeniedException) {
+            return message + ": permission denied";
+        } else if (failure instanceof NoSuchFileException) {
+            return message + ": no such file or folder";
+        } else if (failure instanceof OutOfMemoryError) {
+            return "out of memory; give the JVM a larger heap with -Xmx";
+        }
+        return message == null || message.isBlank() ? failure.toString() : message;
+    }
+
+    private static List<Throwable> chain(Throwable failure) {
+        List<Throwable> chain = new ArrayList<>();
+        for (Throwable link = failure; link != null && !chain.contains(link); link = link.getCause()) {
+            chain.add(link);
+        }
+        return chain;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.pannier.run;
+
+import java.util.Comparator;
+import java.util.Set;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.regex.Pattern;
+
+/** Keeps secrets out of text that is shown or stored. Logging is process-wide, so the known secrets are too. */
+public final class Secrets {
+    private static final String MASK = "***";
+
+    /** Masking anything shorter would garble ordinary words and numbers, and so give the secret away. */
+    private static final int SHORTEST = 4;
+
+    private static final Pattern SETTING = Pattern.compile(
+            "(?i)((?:password|passwd|pwd|secret|token|secretKey|accessKey)=)(RAW\\([^)]*\\)|\\{[^}]*}|\"[^\"]*\"|[^&;\\s]+)");
+    private static final Pattern USER_INFO = Pattern.compile("(://[^/:@\\s]+:|:thin:[^/@\\s]+/)([^\\s/?;]+)(?=@)");
+
+    private static final Set<String> KNOWN = new ConcurrentSkipListSet<>(
+            Comparator.comparingInt(String::length).reversed().thenComparing(Comparator.naturalOrder()));
+
+    private Secrets() {}
+
+    /** Hides this value wherever it appears from now on. */
+    public static void register(String secret) {
+        if (secret.length() >= SHORTEST) {
+            KNOWN.add(secret);
+        }
+    }
+
+    /** Registers the passwords inside a URL or a list of settings. */
+    public static void registerWithin(String text) {
+        SETTING.matcher(text).results().forEach(match -> register(match.group(2)));
+        USER_INFO.matcher(text).results().forEach(match -> register(match.group(2)));
+    }
+
+    /** The text without anything registered or shaped like a password. */
+    public static String hide(String text) {
+        String hidden = text;
+        for (String secret : KNOWN) {
+            hidden = hidden.replace(secret, MASK);
+        }
+        return hideInUrl(hidden);
+    }
+
+    /** Masks by shape alone, so that the result is the same in every process and may be part of an identity. */
+    public static String hideInUrl(String url) {
+        return USER_INFO.matcher(SETTING.matcher(url).replaceAll("$1" + MASK)).replaceAll("$1" + MASK);
+    }
+}

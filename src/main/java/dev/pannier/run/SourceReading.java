@@ -1,0 +1,51 @@
+package dev.pannier.run;
+
+import dev.pannier.rows.Batches;
+import dev.pannier.rows.PannierException;
+import dev.pannier.rows.Rejects;
+import java.io.IOException;
+import java.util.Optional;
+
+/** What the commit protocol hands a source. */
+record SourceReading(ActiveRun active, Tally tally, RejectLog log, Repeat repeat, StartingPoint start, Attempt attempt)
+        implements Reading {
+    @Override
+    public Run run() {
+        return active.run();
+    }
+
+    /** A row that the source rejects never reaches the point where rows are counted as read. */
+    @Override
+    public Rejects rejects() {
+        return row -> {
+            tally.add(Count.READ, 1);
+            log.reject(row);
+        };
+    }
+
+    @Override
+    public Optional<String> position(String slot) {
+        return Optional.ofNullable(start.positions().get(slot));
+    }
+
+    @Override
+    public boolean ledgerIsLost() {
+        return start.ledgerIsLost();
+    }
+
+    @Override
+    public Ledger ledger() {
+        if (ledgerIsLost()) {
+            throw new PannierException(
+                    "the target shows earlier loads by this route that the state store does not have,"
+                            + " so reading on could duplicate rows. Restore the state, or start over with: pannier state reset "
+                            + run().routeId());
+        }
+        return attempt.ledger();
+    }
+
+    @Override
+    public Batches shared(String key, Read read) throws IOException {
+        return active.shared(key, read);
+    }
+}
