@@ -1,0 +1,72 @@
+package dev.pannier.table;
+
+import dev.pannier.run.Secrets;
+import java.sql.SQLException;
+import java.sql.SQLRecoverableException;
+import java.sql.SQLTimeoutException;
+import java.util.Objects;
+import java.util.Set;
+
+/** Sorts the failures that drivers report. SQLSTATE tells most; MySQL, SQLite and SQL Server need their own codes. */
+final class SqlErrors {
+    private static final Set<String> SHUTTING_DOWN = Set.of("57P01", "57P02", "57P03", "90067", "90098", "90121");
+    private static final Set<String> LOCK_TIMEOUTS = Set.of("55P03", "HYT00");
+    private static final int MYSQL_LOCK_TIMEOUT = 1205;
+    private static final int MYSQL_CHECK_VIOLATED = 3819;
+    private static final int MARIADB_CONNECTION_KILLED = 1927;
+    private static final int SQL_SERVER_LOCK_TIMEOUT = 1222;
+
+    private SqlErrors() {}
+
+    static boolean isConnectionLost(SQLException failure) {
+        String state = state(failure);
+        // 08004 is a server that turned the login down.
+        return (state.startsWith("08") && !state.equals("08004"))
+                || SHUTTING_DOWN.contains(state)
+                || failure.getErrorCode() == MARIADB_CONNECTION_KILLED
+                || failure instanceof SQLRecoverableException;
+    }
+
+    /** A lost connection, a deadlock or a serialization failure. */
+    static boolean isTransient(SQLException failure) {
+        return isConnectionLost(failure)
+                || state(failure).equals("40001")
+                || state(failure).equals("40P01");
+    }
+
+    static boolean isLockTimeout(SQLException failure) {
+        return !isTransient(failure)
+                && (LOCK_TIMEOUTS.contains(state(failure))
+                        || failure instanceof SQLTimeoutException
+                        || failure.getErrorCode() == MYSQL_LOCK_TIMEOUT
+                        || failure.getErrorCode() == SQL_SERVER_LOCK_TIMEOUT
+                        || message(failure).startsWith("[SQLITE_BUSY"));
+    }
+
+    /** True if some row's values may be the cause: bad data, a constraint, or a trigger that objects. */
+    static boolean mayBeAboutARow(SQLException failure) {
+        return state(failure).matches("(01|21|22|23|44|45|P0).*|54000")
+                || failure.getErrorCode() == MYSQL_CHECK_VIOLATED
+                || message(failure).matches("(?s)\\[SQLITE_(CONSTRAINT|MISMATCH|TOOBIG).*");
+    }
+
+    /** The database's own words on one line, without the driver's wrapping or any secret. */
+    static String describe(SQLException failure) {
+        SQLException telling = Objects.requireNonNullElse(failure.getNextException(), failure);
+        return Secrets.hide(message(telling))
+                .replaceFirst("^(ERROR: |FATAL: |\\(conn=\\d+\\) )", "")
+                .replaceFirst("(?s)^\\[SQLITE_\\w+] [^(]*\\((.*)\\)$", "$1")
+                .replaceFirst("(?s); SQL statement:.*", "")
+                .replaceAll("\\n\\s*Position: \\d+", "")
+                .strip()
+                .replaceAll("\\.?\\s*\\R\\s*", ". ");
+    }
+
+    private static String state(SQLException failure) {
+        return Objects.requireNonNullElse(failure.getSQLState(), "");
+    }
+
+    private static String message(SQLException failure) {
+        return Objects.requireNonNullElseGet(failure.getMessage(), failure::toString);
+    }
+}
