@@ -18,12 +18,18 @@ public final class RowFaults {
         faults.computeIfAbsent(row, bad -> batch.badRow(row, column, ValuePrinter.text(values, row), reason));
     }
 
+    public boolean has(int row) {
+        return faults.containsKey(row);
+    }
+
+    /** Rejects the bad rows, which the caller then leaves out, and returns how many there are. */
+    public int rejectAll(Rejects rejects) {
+        faults.values().forEach(rejects::reject);
+        return faults.size();
+    }
+
     /** Rejects the bad rows and returns {@code result}, which has the batch's rows, without them. */
     public Batch removeFrom(Batch result, Rejects rejects) {
-        if (faults.isEmpty()) {
-            return result;
-        }
-        faults.values().forEach(rejects::reject);
-        return result.filter(row -> !faults.containsKey(row));
+        return rejectAll(rejects) == 0 ? result : result.filter(row -> !has(row));
     }
 }
