@@ -1,11 +1,16 @@
 package dev.pannier.camel;
 
+import dev.pannier.rows.ConfigurationException;
 import dev.pannier.run.Feed;
+import dev.pannier.run.RejectPolicy;
 import dev.pannier.run.Sink;
 import dev.pannier.run.Step;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.apache.camel.Consumer;
+import org.apache.camel.PollingConsumer;
 import org.apache.camel.Processor;
 import org.apache.camel.Producer;
 import org.apache.camel.spi.UriParam;
@@ -20,6 +25,17 @@ import org.jspecify.annotations.Nullable;
 public abstract class PannierEndpoint extends DefaultEndpoint {
     @UriParam(description = "The time zone, such as Asia/Seoul. The default is the property pannier.zone, or else UTC.")
     private @Nullable String zone;
+
+    private final List<String> problemsAsSource = new ArrayList<>();
+    private final List<String> problemsAsTarget = new ArrayList<>();
+    private @Nullable Target target;
+
+    /** What a {@code to:} does with rows. */
+    sealed interface Target {}
+
+    record Passing(Step step) implements Target {}
+
+    record Landing(Sink sink) implements Target {}
 
     protected PannierEndpoint(String uri, PannierComponent component) {
         super(uri, component);
@@ -37,17 +53,71 @@ public abstract class PannierEndpoint extends DefaultEndpoint {
     protected abstract Sink createSink();
 
     protected final ZoneId zoneId() {
-        return ZoneId.of(zone == null ? "UTC" : zone);
+        return zone == null ? Pannier.of(getCamelContext()).settings().zone() : Settings.zone("zone", zone);
+    }
+
+    final void configured(EndpointOptions options, List<String> problems) {
+        problemsAsSource.addAll(problems);
+        problemsAsSource.addAll(options.misplaced("producer", "a to:"));
+        problemsAsTarget.addAll(problems);
+        problemsAsTarget.addAll(options.misplaced("consumer", "a from: or poll:"));
+    }
+
+    /** A new feed, which the caller closes. */
+    final Feed feed() {
+        raise(problemsAsSource);
+        return createFeed();
+    }
+
+    final synchronized Target target() {
+        raise(problemsAsTarget);
+        if (target == null) {
+            zoneId();
+            target = createStep().<Target>map(Passing::new).orElseGet(() -> new Landing(createSink()));
+        }
+        return target;
+    }
+
+    RejectPolicy rejectPolicy() {
+        return RejectPolicy.NONE_ALLOWED;
+    }
+
+    Optional<Schedule> schedule() {
+        return Optional.empty();
+    }
+
+    private static void raise(List<String> problems) {
+        if (!problems.isEmpty()) {
+            throw new ConfigurationException(String.join("\n", problems));
+        }
     }
 
     @Override
     public final Producer createProducer() {
-        throw new UnsupportedOperationException();
+        return new RowsProducer(this);
     }
 
     @Override
     public final Consumer createConsumer(Processor processor) {
-        throw new UnsupportedOperationException();
+        return new FeedConsumer(this, processor);
+    }
+
+    @Override
+    public final PollingConsumer createPollingConsumer() {
+        return new FeedPoller(this);
+    }
+
+    @Override
+    protected void doStop() throws Exception {
+        Target closing;
+        synchronized (this) {
+            closing = target;
+            target = null;
+        }
+        if (closing instanceof Landing landing) {
+            landing.sink().close();
+        }
+        super.doStop();
     }
 
     public @Nullable String getZone() {

@@ -1,6 +1,7 @@
 package dev.pannier.camel;
 
 import dev.pannier.rows.ConfigurationException;
+import java.util.Optional;
 import org.apache.camel.spi.UriParam;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,16 @@ public abstract class ScheduledEndpoint extends SourceEndpoint {
                             + " not been read yet, read=changed for a table's changed rows, or read=all for everything each time");
         }
         return read == null ? Read.ALL : read;
+    }
+
+    @Override
+    final Optional<Schedule> schedule() {
+        if (every != null && cron != null) {
+            throw new ConfigurationException("every and cron are two schedules; keep one");
+        }
+        return Optional.ofNullable(every)
+                .map(Schedule::every)
+                .or(() -> Optional.ofNullable(cron).map(text -> Schedule.cron(text, zoneId())));
     }
 
     public @Nullable String getEvery() {

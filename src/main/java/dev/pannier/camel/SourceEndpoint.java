@@ -1,5 +1,8 @@
 package dev.pannier.camel;
 
+import dev.pannier.run.RejectPolicy;
+import java.nio.file.Path;
+import java.util.Optional;
 import org.apache.camel.spi.UriParam;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +23,12 @@ public abstract class SourceEndpoint extends PannierEndpoint {
 
     protected SourceEndpoint(String uri, PannierComponent component) {
         super(uri, component);
+    }
+
+    @Override
+    final RejectPolicy rejectPolicy() {
+        Optional<Path> file = Optional.ofNullable(rejects).map(Path::of);
+        return RejectPolicy.of(maxRejects, run -> file);
     }
 
     public String getMaxRejects() {

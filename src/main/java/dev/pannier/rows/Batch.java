@@ -77,6 +77,16 @@ public final class Batch {
         return new BadRow(origin.place(row), column, value, reason, rawText);
     }
 
+    Batch withDeletesAsColumn() {
+        LongVector deleted = new LongVector(ColumnType.BOOLEAN, size());
+        for (int row = 0; row < size(); row++) {
+            deleted.addLong(origin.isDelete(row) ? 1 : 0);
+        }
+        List<Vector> wider = new ArrayList<>(columns);
+        wider.add(deleted);
+        return withColumns(wider);
+    }
+
     void writeTo(ByteBuilder out) {
         out.writeInt(size());
         origin.writeTo(out);

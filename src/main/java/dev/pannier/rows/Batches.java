@@ -52,6 +52,16 @@ public final class Batches {
         return new Batches(schema, splits, mapper, true);
     }
 
+    /** For a target with no deletes of its own: marks them in a last boolean column, {@code _deleted}, instead. */
+    public Batches withDeletesAsColumn() {
+        if (!carriesDeletes) {
+            return this;
+        }
+        List<Column> columns = new ArrayList<>(schema.columns());
+        columns.add(new Column("_deleted", ColumnType.BOOLEAN));
+        return new Batches(new Schema(columns), splits, mapper.andThen(Batch::withDeletesAsColumn), false);
+    }
+
     /** Changes each batch on its own. The mapper is called from several threads at once, in any order. */
     public Batches map(Schema newSchema, UnaryOperator<Batch> next) {
         return new Batches(newSchema, splits, mapper.andThen(next), carriesDeletes);
@@ -77,6 +87,11 @@ public final class Batches {
                 raw.close();
             }
         };
+    }
+
+    /** As {@link #reader}, a row at a time. */
+    public Iterator<Row> rows() {
+        return new RowIterator(schema, reader());
     }
 
     /** Sends every batch to one writer in source order, using all cores. No thread outlives the call. */

@@ -36,6 +36,8 @@ public final class ActiveRun {
     private final Map<Passage, LoadReport> latest = new LinkedHashMap<>();
     private final Map<StreamKey, Passage> streams = new HashMap<>();
     private final Map<String, LoadReport> pieces = new LinkedHashMap<>();
+    private final List<HandOff> handOffs = new ArrayList<>();
+    private boolean ended;
     private StateStore.@Nullable Lock lock;
     private @Nullable Throwable loadFailure;
 
@@ -78,7 +80,24 @@ public final class ActiveRun {
         }
     }
 
+    Batches handOff(Rows rows) {
+        HandOff handOff = new HandOff();
+        synchronized (this) {
+            refuseIfEnded();
+            handOffs.add(handOff);
+        }
+        return handOff.start(new CommitProtocol(engine, this, rows, handOff));
+    }
+
+    private void refuseIfEnded() {
+        if (ended) {
+            throw new PannierException("the run that these rows belong to has ended; rows cannot follow an exchange to"
+                    + " another thread, as through seda: or wireTap, so call the other route with direct:");
+        }
+    }
+
     private synchronized Optional<LoadReport> earlier(Passage passage) {
+        refuseIfEnded();
         LoadReport earlier = latest.get(passage);
         if (earlier != null
                 && earlier.outcome() == Outcome.UNKNOWN
@@ -121,7 +140,7 @@ public final class ActiveRun {
 
     synchronized void lockRoute() {
         if (lock == null) {
-            lock = engine.state().lock(run.routeId());
+            lock = engine.lock(run.routeId());
         }
     }
 
@@ -148,8 +167,12 @@ public final class ActiveRun {
      *
      * @param routeFailure whatever failed in the route, even if it was handled there
      */
-    public synchronized RunReport end(Optional<Throwable> routeFailure) {
-        RunReport report = report(routeFailure);
+    public RunReport end(Optional<Throwable> routeFailure) {
+        synchronized (this) {
+            ended = true;
+        }
+        Optional<Throwable> handOffFailure = releaseHandOffs(routeFailure);
+        RunReport report = report(routeFailure.or(() -> handOffFailure));
         try {
             for (Source source : sources) {
                 source.end(report);
@@ -164,19 +187,35 @@ public final class ActiveRun {
                 lock.close();
             }
         }
-        RunReport ended = report;
-        engine.tell(listener -> listener.ended(ended));
-        return ended;
+        RunReport result = report;
+        engine.tell(listener -> listener.ended(result));
+        return result;
     }
 
-    private RunReport report(Optional<Throwable> routeFailure) {
+    /** Stock steps share one position, so it is moved once, by the last reader, if that took every row. */
+    private Optional<Throwable> releaseHandOffs(Optional<Throwable> routeFailure) {
+        if (handOffs.isEmpty()) {
+            return Optional.empty();
+        }
+        HandOff last = handOffs.get(handOffs.size() - 1);
+        boolean commit =
+                last.wasReadToTheEnd() && report(routeFailure).failure().isEmpty();
+        handOffs.stream().filter(other -> !other.equals(last)).forEach(other -> other.release(false));
+        LoadReport load = last.release(commit);
+        if (commit || load.outcome() == Outcome.IDLE) {
+            pieces.put(load.sink(), load);
+        }
+        return last.failure();
+    }
+
+    private synchronized RunReport report(Optional<Throwable> routeFailure) {
         List<LoadReport> loads = new ArrayList<>(pieces.values());
         loads.addAll(latest.values());
         Outcome outcome =
                 loads.stream().map(LoadReport::outcome).reduce(Outcome::worse).orElse(Outcome.DONE);
         Optional<Throwable> failure = outcome.succeeded() && !(loadFailure instanceof AfterCommitException)
                 ? routeFailure
-                : Optional.ofNullable(loadFailure);
+                : Optional.ofNullable(loadFailure).or(() -> routeFailure);
         return new RunReport(
                 run,
                 description,

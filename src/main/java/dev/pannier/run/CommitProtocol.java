@@ -1,7 +1,6 @@
 package dev.pannier.run;
 
 import dev.pannier.rows.Batches;
-import dev.pannier.rows.ConfigurationException;
 import dev.pannier.rows.PannierException;
 import dev.pannier.run.RunListener.Stage;
 import java.io.IOException;
@@ -58,8 +57,8 @@ final class CommitProtocol {
     }
 
     LoadReport run() {
-        refusePartialInput(sink, source.extent(), source.describe());
-        if (memory != Memory.NONE) {
+        sink.refusePartial(source.extent(), source.describe());
+        if (memory != Memory.NONE && !(sink instanceof HandOff)) {
             active.claim(stream, rows, sink);
         }
         if (memory != Memory.OFFSETS && source.extent() != Extent.PIECE && !run.dryRun()) {
@@ -78,16 +77,6 @@ final class CommitProtocol {
             } catch (IOException e) {
                 throw new PannierException(Failures.describe(e), e);
             }
-        }
-    }
-
-    static void refusePartialInput(Sink sink, Extent extent, String source) {
-        Optional<String> option = sink.wholeInputOption();
-        if (option.isPresent() && extent != Extent.WHOLE) {
-            throw new ConfigurationException(option.get() + " needs the whole input in one run, but " + source
-                    + (extent == Extent.INCREMENT ? " delivers only what is new" : " delivers it in pieces")
-                    + ", and each would erase the one before. Read it whole with files: or table: and read=all,"
-                    + " or use mode=upsert or mode=append");
         }
     }
 

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 
 /** What the runs of one process share. */
@@ -17,6 +18,7 @@ public final class Engine {
     private final Path folder;
     private final List<RunListener> listeners = new CopyOnWriteArrayList<>();
     private final Set<String> liveAttempts = ConcurrentHashMap.newKeySet();
+    private final Map<String, Semaphore> turns = new ConcurrentHashMap<>();
     private final SecureRandom random = new SecureRandom();
 
     /** Reject files go under {@code folder}. */
@@ -42,6 +44,25 @@ public final class Engine {
     public ActiveRun start(Run run, String source, ActiveRun.Readers readers) {
         tell(listener -> listener.started(run, source));
         return new ActiveRun(this, run, source, readers);
+    }
+
+    /** Takes the route's lock, first waiting for any run of the route in this process. */
+    StateStore.Lock lock(String routeId) {
+        Semaphore turn = turns.computeIfAbsent(routeId, id -> new Semaphore(1, true));
+        turn.acquireUninterruptibly();
+        try {
+            StateStore.Lock lock = state.lock(routeId);
+            return () -> {
+                try {
+                    lock.close();
+                } finally {
+                    turn.release();
+                }
+            };
+        } catch (RuntimeException e) {
+            turn.release();
+            throw e;
+        }
     }
 
     StateStore state() {

@@ -11,12 +11,21 @@ import java.util.Optional;
 public final class Failures {
     private Failures() {}
 
-    /** Pannier's own message if the chain has one, and otherwise the root cause's. Free of secrets. */
+    /** Pannier's own message if the chain has one, and otherwise the root cause's, in one line and free of secrets. */
     public static String describe(Throwable failure) {
+        return String.join(" ", lines(failure));
+    }
+
+    /** As {@link #describe}, keeping the lines of a message that lists several faults. */
+    public static List<String> lines(Throwable failure) {
         List<Throwable> chain = chain(failure);
         Throwable telling =
                 find(failure, PannierException.class).map(Throwable.class::cast).orElse(chain.get(chain.size() - 1));
-        return Secrets.hide(message(telling)).strip().replaceAll("\\s*\\R\\s*", " ");
+        return Secrets.hide(message(telling))
+                .lines()
+                .map(String::strip)
+                .filter(line -> !line.isEmpty())
+                .toList();
     }
 
     /** The outermost exception of this type in the chain. */

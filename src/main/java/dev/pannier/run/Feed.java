@@ -20,6 +20,11 @@ public interface Feed extends AutoCloseable {
     /** Checks that the input can be reached, changing nothing, and returns its columns if they can be told now. */
     Optional<Schema> inspect(Instant time) throws IOException;
 
+    /** True if a firing's runs read different things, such as several tables, so that one run cannot stand for it. */
+    default boolean fansOut() {
+        return false;
+    }
+
     /** Starts on what there is to read now: usually one run, but one per table for a list of tables. */
     Firing fire(Instant time) throws IOException;
 

@@ -1,6 +1,7 @@
 package dev.pannier.run;
 
 import dev.pannier.rows.Batches;
+import dev.pannier.rows.ConfigurationException;
 import dev.pannier.rows.Schema;
 import java.io.IOException;
 import java.util.List;
@@ -20,6 +21,17 @@ public interface Sink extends AutoCloseable {
     /** The option that makes this sink need {@link Extent#WHOLE}, such as {@code mode=truncate}, if there is one. */
     default Optional<String> wholeInputOption() {
         return Optional.empty();
+    }
+
+    /** Throws if the sink needs the whole input and {@code origin} gives it less. */
+    default void refusePartial(Extent extent, String origin) {
+        Optional<String> option = wholeInputOption();
+        if (option.isPresent() && extent != Extent.WHOLE) {
+            throw new ConfigurationException(option.get() + " needs the whole input in one run, but " + origin
+                    + (extent == Extent.INCREMENT ? " delivers only what is new" : " delivers it in pieces")
+                    + ", and each would erase the one before. Read it whole (files: or table: with read=all, or file:"
+                    + " with fileName), or use mode=upsert or mode=append");
+        }
     }
 
     /** Where the sink keeps positions inside its own transactions, if it can. */

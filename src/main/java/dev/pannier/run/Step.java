@@ -1,6 +1,9 @@
 package dev.pannier.run;
 
 import dev.pannier.rows.Batches;
+import dev.pannier.rows.Rejects;
+import dev.pannier.rows.Schema;
+import java.util.List;
 
 /** Changes rows on their way to a sink. */
 @FunctionalInterface
@@ -10,4 +13,10 @@ public interface Step {
      * counted as {@link Count#FILTERED} or rejected.
      */
     Batches apply(Batches input, Load load);
+
+    /** The columns that this step makes of these, found without reading anything. */
+    default Schema schemaAfter(Schema input, Run run, Extent extent) {
+        Load load = new Load(run, extent, "check", new Tally(), Rejects.NONE_ALLOWED);
+        return apply(Batches.of(input, List.of()), load).schema();
+    }
 }

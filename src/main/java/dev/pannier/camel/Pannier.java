@@ -1,0 +1,201 @@
+package dev.pannier.camel;
+
+import dev.pannier.camel.stock.StockSteps;
+import dev.pannier.camel.text.FreeText;
+import dev.pannier.rows.ConfigurationException;
+import dev.pannier.run.Engine;
+import dev.pannier.run.RunListener;
+import dev.pannier.run.Secrets;
+import dev.pannier.state.JdbcStateStore;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
+import org.apache.camel.CamelContext;
+import org.apache.camel.ExtendedStartupListener;
+import org.apache.camel.RuntimeCamelException;
+import org.apache.camel.model.ModelCamelContext;
+import org.apache.camel.support.LifecycleStrategySupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Pannier inside one Camel context: its settings, its engine and the order in which its routes run. */
+public final class Pannier {
+    private static final Logger LOG = LoggerFactory.getLogger(Pannier.class);
+    private static final Pattern SECRET_NAME = Pattern.compile("(?i).*(password|passwd|secret|token|access.?key).*");
+
+    private final CamelContext context;
+    private final Settings settings;
+    private final FreeText freeText;
+    private final RoutePlanner planner;
+    private final RouteSequence sequence;
+    private final RunTracker tracker = new RunTracker(this);
+    private final List<RunListener> listeners = new ArrayList<>();
+    private @Nullable JdbcStateStore state;
+    private @Nullable Engine engine;
+    private Role role = Role.GUEST;
+
+    /** How much of the context is Pannier's to run. */
+    public enum Role {
+        /** Only the routes that use its endpoints. */
+        GUEST,
+        /** Every route, as under the {@code run} command. */
+        HOST,
+        /** None: the routes are loaded to be looked at, and faults in them are left in their plans. */
+        INSPECTOR
+    }
+
+    private Pannier(CamelContext context) {
+        this.context = context;
+        settings = new Settings(context);
+        freeText = FreeText.install(context);
+        planner = new RoutePlanner(context, this);
+        sequence = new RouteSequence(context, this);
+        listeners.add(new RunSummary(sequence::isServing));
+        listeners.add(sequence);
+    }
+
+    public static synchronized Pannier of(CamelContext context) {
+        Pannier pannier = context.getCamelContextExtension().getContextPlugin(Pannier.class);
+        if (pannier == null) {
+            pannier = new Pannier(context);
+            context.getCamelContextExtension().addContextPlugin(Pannier.class, pannier);
+            pannier.install();
+        }
+        return pannier;
+    }
+
+    private void install() {
+
+        context.addRoutePolicyFactory((camel, routeId, definition) -> tracker);
+        context.getManagementStrategy().addEventNotifier(tracker.failures());
+        context.getCamelContextExtension().addInterceptStrategy(planner);
+        context.getCamelContextExtension().addInterceptStrategy(new StockSteps());
+        ((ModelCamelContext) context).addModelLifecycleStrategy(new RouteDefaults(context, this));
+        context.addLifecycleStrategy(new LifecycleStrategySupport() {
+            @Override
+            public void onContextStopping(CamelContext stopping) {
+                sequence.stop();
+            }
+
+            @Override
+            public void onContextStopped(CamelContext stopped) {
+                closeState();
+            }
+        });
+        try {
+            context.addStartupListener(new ExtendedStartupListener() {
+                @Override
+                public void onCamelContextStarted(CamelContext starting, boolean alreadyStarted) {
+                    beforeRoutesStart();
+                }
+
+                @Override
+                public void onCamelContextFullyStarted(CamelContext started, boolean alreadyStarted) {
+                    if (role != Role.INSPECTOR) {
+                        sequence.start();
+                    }
+                }
+            });
+        } catch (Exception e) {
+            throw RuntimeCamelException.wrapRuntimeCamelException(e);
+        }
+    }
+
+    private void beforeRoutesStart() {
+        registerSecrets();
+        settings.zone();
+        settings.runTime();
+        if (role != Role.INSPECTOR) {
+            List<String> problems =
+                    plans().stream().flatMap(plan -> plan.problems().stream()).toList();
+            if (!problems.isEmpty()) {
+                sequence.refuse(new ConfigurationException(String.join("\n", problems)));
+            }
+            sequence.checkChosenRoutes();
+        }
+    }
+
+    private void registerSecrets() {
+        for (String name : context.getPropertiesComponent().loadProperties().stringPropertyNames()) {
+            try {
+                settings.text(name)
+                        .ifPresent(SECRET_NAME.matcher(name).matches() ? Secrets::register : Secrets::registerWithin);
+            } catch (IllegalArgumentException unresolved) {
+                LOG.debug("the property {} has no value yet; a route that needs it will say so", name);
+            }
+        }
+    }
+
+    /** Call before any route is loaded. */
+    public void setRole(Role newRole) {
+        role = newRole;
+    }
+
+    Role role() {
+        return role == Role.GUEST && (settings.once() || settings.exit()) ? Role.HOST : role;
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** What each route will do, in the order they were loaded. Valid once the context has started. */
+    public List<RoutePlan> plans() {
+        return planner.plans();
+    }
+
+    /** Call before the context starts. */
+    public synchronized void addListener(RunListener listener) {
+        listeners.add(listener);
+    }
+
+    /**
+     * Completes, with the exit code, once no route is left to run: with schedules that is only after a one-off route has
+     * failed, or when the context stops.
+     */
+    public CompletableFuture<Integer> finished() {
+        return sequence.finished();
+    }
+
+    public synchronized JdbcStateStore state() {
+        if (state == null) {
+            state = JdbcStateStore.local(settings.stateFolder());
+        }
+        return state;
+    }
+
+    public synchronized Engine engine() {
+        if (engine == null) {
+            engine = new Engine(state(), settings.stateFolder());
+            listeners.forEach(engine::addListener);
+            ServiceLoader.load(RunListener.class, Pannier.class.getClassLoader())
+                    .forEach(engine::addListener);
+        }
+        return engine;
+    }
+
+    private synchronized void closeState() {
+        if (state != null) {
+            state.close();
+        }
+    }
+
+    FreeText freeText() {
+        return freeText;
+    }
+
+    RoutePlanner planner() {
+        return planner;
+    }
+
+    RunTracker tracker() {
+        return tracker;
+    }
+
+    RouteSequence sequence() {
+        return sequence;
+    }
+}

@@ -1,0 +1,59 @@
+package dev.pannier.camel;
+
+import dev.pannier.run.StreamKey;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.TimeUnit;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Consumer;
+import org.apache.camel.Endpoint;
+import org.apache.camel.support.service.ServiceHelper;
+
+/** Fires a route through camel-quartz. */
+final class QuartzTrigger {
+    private static final long CHECK_MILLIS = 200;
+
+    private QuartzTrigger() {}
+
+    /**
+     * Calls {@code fire} on this thread at each firing until {@code stopping} opens. Quartz's job lasts as long as the run,
+     * and is stateful, so Quartz starts no other meanwhile.
+     *
+     * @param options options of the {@code quartz:} endpoint
+     */
+    static void follow(
+            CamelContext context, String routeId, Map<String, Object> options, Runnable fire, CountDownLatch stopping)
+            throws Exception {
+        Map<String, Object> all = new HashMap<>(options);
+        all.put("stateful", true);
+        Endpoint endpoint = context.getEndpoint("quartz:pannier/" + new StreamKey(routeId, "", "").id(), all);
+        SynchronousQueue<CompletableFuture<Boolean>> firings = new SynchronousQueue<>();
+        Consumer consumer = endpoint.createConsumer(exchange -> {
+            CompletableFuture<Boolean> ended = new CompletableFuture<>();
+            while (stopping.getCount() > 0) {
+                if (firings.offer(ended, CHECK_MILLIS, TimeUnit.MILLISECONDS)) {
+                    ended.get();
+                    return;
+                }
+            }
+        });
+        ServiceHelper.startService(endpoint, consumer);
+        try {
+            while (stopping.getCount() > 0) {
+                CompletableFuture<Boolean> firing = firings.poll(CHECK_MILLIS, TimeUnit.MILLISECONDS);
+                if (firing != null) {
+                    try {
+                        fire.run();
+                    } finally {
+                        firing.complete(true);
+                    }
+                }
+            }
+        } finally {
+            ServiceHelper.stopService(consumer);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.pannier.camel;
+
+import dev.pannier.run.Extent;
+import dev.pannier.run.Secrets;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Set;
+import org.apache.camel.Endpoint;
+
+/** What Pannier needs to know about the stock consumers that can start a route. */
+final class StockTriggers {
+    /** A consumer with no notion of a firing, such as {@code kafka:}, has had its one run after this much silence. */
+    static final Duration QUIET = Duration.ofSeconds(10);
+
+    private static final Set<String> CLOCKS = Set.of("timer", "quartz", "cron", "scheduler");
+    private static final Set<String> CALLED = Set.of("direct", "seda", "kamelet", "stub");
+
+    private StockTriggers() {}
+
+    static String scheme(Endpoint endpoint) {
+        return endpoint.getEndpointUri().replaceFirst("(?s):.*", "");
+    }
+
+    static String describe(Endpoint endpoint) {
+        return Secrets.hide(endpoint.getEndpointBaseUri().replaceFirst("://", ":"));
+    }
+
+    /** True for a route that runs only when another one calls it. */
+    static boolean isCalled(Endpoint endpoint) {
+        return CALLED.contains(scheme(endpoint));
+    }
+
+    static boolean isClock(String uri) {
+        return CLOCKS.contains(uri.replaceFirst("(?s):.*", ""));
+    }
+
+    static boolean firesOnce(Endpoint endpoint) {
+        return scheme(endpoint).equals("timer") && hasOption(endpoint, "repeatCount=1");
+    }
+
+    /** A folder may hold one file today and two tomorrow, so only a consumer of one named file has the whole input. */
+    static Extent extentOf(Endpoint endpoint) {
+        boolean whole = CLOCKS.contains(scheme(endpoint))
+                || scheme(endpoint).equals("direct")
+                || hasOption(endpoint, "fileName=[^&]+");
+        return whole ? Extent.WHOLE : Extent.PIECE;
+    }
+
+    /** True if merely consuming moves, deletes and commits nothing. */
+    static boolean changesNothing(Endpoint endpoint) {
+        return CLOCKS.contains(scheme(endpoint)) || isCalled(endpoint) || hasOption(endpoint, "noop=true");
+    }
+
+    static boolean isQuery(Endpoint endpoint) {
+        return URLDecoder.decode(endpoint.getEndpointUri(), StandardCharsets.UTF_8)
+                .matches("(?is)sql:(//)?\\s*select\\b.*");
+    }
+
+    private static boolean hasOption(Endpoint endpoint, String option) {
+        return endpoint.getEndpointUri().matches("(?s).*[?&]" + option + "(&.*)?");
+    }
+}
