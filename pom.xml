@@ -354,6 +354,125 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <version>3.4.2</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.1</version>
+        <configuration>
+          <createDependencyReducedPom>false</createDependencyReducedPom>
+          <filters>
+            <filter>
+              <artifact>*:*</artifact>
+              <excludes>
+                <exclude>META-INF/*.SF</exclude>
+                <exclude>META-INF/*.RSA</exclude>
+                <exclude>META-INF/*.DSA</exclude>
+                <exclude>META-INF/MANIFEST.MF</exclude>
+                <exclude>META-INF/jandex.idx</exclude>
+                <exclude>META-INF/maven/**</exclude>
+                <exclude>META-INF/native-image/**</exclude>
+                <exclude>**/module-info.class</exclude>
+              </excludes>
+            </filter>
+          </filters>
+          <transformers>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
+            <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+              <mainClass>dev.pannier.cli.Main</mainClass>
+              <manifestEntries>
+                <Implementation-Version>${project.version}</Implementation-Version>
+                <Multi-Release>true</Multi-Release>
+                <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
+              </manifestEntries>
+            </transformer>
+          </transformers>
+        </configuration>
+        <executions>
+          <execution>
+            <id>standalone</id>
+            <phase>package</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/pannier.jar</outputFile>
+              <artifactSet>
+                <!-- The asynchronous AWS client, and annotations. -->
+                <excludes>
+                  <exclude>io.netty</exclude>
+                  <exclude>software.amazon.awssdk:netty-nio-client</exclude>
+                  <exclude>org.checkerframework</exclude>
+                </excludes>
+              </artifactSet>
+            </configuration>
+          </execution>
+          <!-- For `camel run`, which brings its own Camel and fetches the clients of Camel's components. -->
+          <execution>
+            <id>camel-cli</id>
+            <phase>package</phase>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.build.directory}/pannier-camel-cli.jar</outputFile>
+              <artifactSet>
+                <excludes>
+                  <exclude>at.yawk.lz4</exclude>
+                  <exclude>com.fasterxml.jackson.*</exclude>
+                  <exclude>com.mchange</exclude>
+                  <exclude>com.sun.istack</exclude>
+                  <exclude>commons-logging</exclude>
+                  <exclude>info.picocli</exclude>
+                  <exclude>io.netty</exclude>
+                  <exclude>jakarta.*</exclude>
+                  <exclude>me.tongfei</exclude>
+                  <exclude>nl.big-o</exclude>
+                  <exclude>org.apache.camel</exclude>
+                  <exclude>org.apache.commons:commons-csv</exclude>
+                  <exclude>org.apache.httpcomponents.*</exclude>
+                  <exclude>org.apache.kafka</exclude>
+                  <exclude>org.checkerframework</exclude>
+                  <exclude>org.eclipse.angus</exclude>
+                  <exclude>org.glassfish.jaxb</exclude>
+                  <exclude>org.jline</exclude>
+                  <exclude>org.quartz-scheduler</exclude>
+                  <exclude>org.reactivestreams</exclude>
+                  <exclude>org.slf4j</exclude>
+                  <exclude>org.snakeyaml</exclude>
+                  <exclude>org.springframework</exclude>
+                  <exclude>software.amazon.*</exclude>
+                </excludes>
+              </artifactSet>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.7.1</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>src/assembly/archive.xml</descriptors>
+              <finalName>pannier-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <groupId>com.diffplug.spotless</groupId>
         <artifactId>spotless-maven-plugin</artifactId>
         <version>3.11.0</version>

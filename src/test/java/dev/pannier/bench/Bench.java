@@ -1,0 +1,165 @@
+package dev.pannier.bench;
+
+import dev.pannier.testing.Cli;
+import dev.pannier.testing.PostgresServer;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.apache.commons.io.FileUtils;
+
+/** What jobs share: data, servers that start on first use, and the ways to run a contender. */
+final class Bench implements AutoCloseable {
+    private static final Path LAUNCHER = Path.of("bin", "pannier").toAbsolutePath();
+    private static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
+    /** The jars of a stock Camel application, so that it neither sees Pannier nor searches the tests' servers. */
+    private static final String STOCK_JARS = ".*(/org/apache/(camel|httpcomponents|commons/commons-csv|kafka/kafka-clients)"
+            + "|/software/amazon|/org/(springframework|slf4j|snakeyaml|postgresql|mariadb|reactivestreams)"
+            + "|/com/fasterxml/jackson/core|/commons-(io|codec|logging)/|/jakarta/xml|lz4|snappy|zstd).*\\.jar";
+
+    private final Path folder;
+    private final int rows;
+    private final Map<Class<?>, AutoCloseable> servers = new HashMap<>();
+
+    Bench(Path folder, int rows) throws IOException {
+        this.folder = Files.createDirectories(folder);
+        this.rows = rows;
+    }
+
+    int rows() {
+        return rows;
+    }
+
+    Purchases purchases(Purchases.Version version) {
+        return purchases(version, rows);
+    }
+
+    Purchases purchases(Purchases.Version version, int count) {
+        return new Purchases(folder.resolve("data"), count, version, false);
+    }
+
+    Purchases gzippedPurchases() {
+        return new Purchases(folder.resolve("data"), rows, Purchases.Version.BASE, true);
+    }
+
+    /** A place for a job's own input, which is kept between benchmarks. */
+    Path data(String name) throws IOException {
+        return Files.createDirectories(folder.resolve("data")).resolve(name);
+    }
+
+    /** The working folder of every contender. */
+    Path work() throws IOException {
+        return Files.createDirectories(folder.resolve("work"));
+    }
+
+    /** Empties the working folder, and with it Pannier's state and any output. */
+    void clearWork() throws IOException {
+        FileUtils.cleanDirectory(work().toFile());
+    }
+
+    /** The one server of this class, started now if need be and stopped when the benchmark ends. */
+    <T extends AutoCloseable> T server(Class<T> type, Callable<T> start) throws Exception {
+        if (!servers.containsKey(type)) {
+            servers.put(type, start.call());
+        }
+        return type.cast(servers.get(type));
+    }
+
+    /** A PostgreSQL that syncs its commits to disk, as one in production does. */
+    PostgresServer postgres() throws Exception {
+        return server(PostgresServer.class, () -> new PostgresServer(settings -> settings.setServerConfig("fsync", "on")
+                .setServerConfig("synchronous_commit", "on")
+                .setServerConfig("autovacuum", "off")
+                .setServerConfig("shared_buffers", "1GB")
+                .setServerConfig("max_wal_size", "8GB")));
+    }
+
+    /** Runs a route through the launcher in a 128 MB heap; each property is {@code key=value}. */
+    Timing pannier(String route, String... properties) throws Exception {
+        return pannierFile("route.yaml", route, "-Xmx128m", properties);
+    }
+
+    Timing pannierFile(String fileName, String content, String heap, String... properties) throws Exception {
+        Files.writeString(work().resolve(fileName), content);
+        List<String> command = new ArrayList<>(List.of(LAUNCHER.toString(), "run", fileName, "--once"));
+        Arrays.stream(properties).forEach(property -> command.addAll(List.of("-p", property)));
+        ProcessBuilder process = process(command);
+        String extra = System.getenv().getOrDefault("JAVA_OPTS", "");
+        process.environment().put("JAVA_OPTS", heap + " -Daws.disableEc2Metadata=true " + extra);
+        process.environment().put("PANNIER_CACHE", folder.resolve("cache").toString());
+        Timing timing = Timing.of(process);
+        awaitClassArchive();
+        return timing;
+    }
+
+    /** After a job's first run the launcher remakes its class archive in the background, which must not slow a peer. */
+    private void awaitClassArchive() throws InterruptedException {
+        while (ProcessHandle.allProcesses()
+                .anyMatch(other -> other.info().commandLine().orElse("").contains(LAUNCHER.toString()))) {
+            Thread.sleep(100);
+        }
+    }
+
+    /**
+     * Runs stock Camel on route files from the {@code bench} resources, after {@code once.yaml}, which calls {@code
+     * direct:job} and exits with its outcome. It gets the JVM options that were fastest for it, and any heap it wants.
+     */
+    Timing stockCamel(List<String> routeFiles, String... properties) throws Exception {
+        List<String> patterns = new ArrayList<>();
+        for (String name : routeFiles) {
+            try (InputStream route = Bench.class.getResourceAsStream("/bench/" + name)) {
+                patterns.add("file:" + Files.write(work().resolve(name), route.readAllBytes()));
+            }
+        }
+        Files.writeString(
+                work().resolve("application.properties"),
+                "camel.main.streamCachingEnabled=false\ncamel.main.routesIncludePattern=" + String.join(",", patterns)
+                        + "\n" + String.join("\n", properties) + "\n");
+        String jars = Arrays.stream(Cli.classPath().split(File.pathSeparator))
+                .filter(entry -> entry.matches(STOCK_JARS))
+                .collect(Collectors.joining(File.pathSeparator));
+        try {
+            return Timing.of(process(List.of(
+                    JAVA,
+                    "-XX:+UseParallelGC",
+                    "-Daws.disableEc2Metadata=true",
+                    "-cp",
+                    jars + File.pathSeparator + ".",
+                    "org.apache.camel.main.Main")));
+        } finally {
+            Files.delete(work().resolve("application.properties"));
+        }
+    }
+
+    /** Runs a class of the benchmark's own as a process, for a peer that is a Java library. */
+    Timing java(Class<?> main, String... args) throws Exception {
+        List<String> command = new ArrayList<>(List.of(JAVA, "-cp", Cli.classPath(), main.getName()));
+        command.addAll(List.of(args));
+        return Timing.of(process(command));
+    }
+
+    /** Runs a native client, or a pipe of them. */
+    Timing shell(String script) throws Exception {
+        return new Timing(Timing.of(process(List.of("bash", "-eo", "pipefail", "-c", script))).seconds(), 0);
+    }
+
+    private ProcessBuilder process(List<String> command) throws IOException {
+        return new ProcessBuilder(command).directory(work().toFile());
+    }
+
+    @Override
+    public void close() throws Exception {
+        for (AutoCloseable server : servers.values()) {
+            server.close();
+        }
+    }
+}

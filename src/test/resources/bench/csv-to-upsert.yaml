@@ -1,0 +1,18 @@
+- route:
+    from:
+      uri: direct:job
+      steps:
+        - split:
+            simple: "${variable.files}"
+            stopOnException: true
+            steps:
+              - setBody: {simple: "${body.getInputStream()}"}
+              - unmarshal:
+                  csv: {lazyLoad: true, header: "id,account,time,purchase,comment", skipHeaderRecord: true, nullString: "NULL"}
+              - split:
+                  simple: "${collate(5000)}"
+                  streaming: true
+                  stopOnException: true
+                  steps:
+                    - to: "sql:insert into purchases values (#,#,#,#,#) on conflict (id) do update set account=excluded.account, time=excluded.time, purchase=excluded.purchase, comment=excluded.comment?batch=true&parametersCount=5&dataSource=#database"
+        - to: direct:commit
