@@ -19,12 +19,14 @@ import org.apache.commons.io.FileUtils;
 /** What jobs share: data, servers that start on first use, and the ways to run a contender. */
 final class Bench implements AutoCloseable {
     private static final Path LAUNCHER = Path.of("bin", "pannier").toAbsolutePath();
-    private static final String JAVA = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    private static final String JAVA =
+            Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     /** The jars of a stock Camel application, so that it neither sees Pannier nor searches the tests' servers. */
-    private static final String STOCK_JARS = ".*(/org/apache/(camel|httpcomponents|commons/commons-csv|kafka/kafka-clients)"
-            + "|/software/amazon|/org/(springframework|slf4j|snakeyaml|postgresql|mariadb|reactivestreams)"
-            + "|/com/fasterxml/jackson/core|/commons-(io|codec|logging)/|/jakarta/xml|lz4|snappy|zstd).*\\.jar";
+    private static final String STOCK_JARS =
+            ".*(/org/apache/(camel|httpcomponents|commons/commons-csv|kafka/kafka-clients)"
+                    + "|/software/amazon|/org/(springframework|slf4j|snakeyaml|postgresql|mariadb|reactivestreams)"
+                    + "|/com/fasterxml/jackson/core|/commons-(io|codec|logging)/|/jakarta/xml|lz4|snappy|zstd).*\\.jar";
 
     private final Path folder;
     private final int rows;
@@ -76,11 +78,13 @@ final class Bench implements AutoCloseable {
 
     /** A PostgreSQL that syncs its commits to disk, as one in production does. */
     PostgresServer postgres() throws Exception {
-        return server(PostgresServer.class, () -> new PostgresServer(settings -> settings.setServerConfig("fsync", "on")
-                .setServerConfig("synchronous_commit", "on")
-                .setServerConfig("autovacuum", "off")
-                .setServerConfig("shared_buffers", "1GB")
-                .setServerConfig("max_wal_size", "8GB")));
+        return server(
+                PostgresServer.class,
+                () -> new PostgresServer(settings -> settings.setServerConfig("fsync", "on")
+                        .setServerConfig("synchronous_commit", "on")
+                        .setServerConfig("autovacuum", "off")
+                        .setServerConfig("shared_buffers", "1GB")
+                        .setServerConfig("max_wal_size", "8GB")));
     }
 
     /** Runs a route through the launcher in a 128 MB heap; each property is {@code key=value}. */
@@ -149,7 +153,10 @@ final class Bench implements AutoCloseable {
 
     /** Runs a native client, or a pipe of them. */
     Timing shell(String script) throws Exception {
-        return new Timing(Timing.of(process(List.of("bash", "-eo", "pipefail", "-c", script))).seconds(), 0);
+        return new Timing(
+                Timing.of(process(List.of("bash", "-eo", "pipefail", "-c", script)))
+                        .seconds(),
+                0);
     }
 
     private ProcessBuilder process(List<String> command) throws IOException {

@@ -15,8 +15,7 @@ import picocli.CommandLine.Parameters;
 /** Runs Pannier and its peers as whole processes, in turn, checks that their results agree, and prints ratios. */
 @Command(name = "benchmark", mixinStandardHelpOptions = true)
 public final class Benchmark implements Callable<Integer> {
-    private static final List<Jobs> JOBS = List.of(
-            new MainJobs());
+    private static final List<Jobs> JOBS = List.of(new MainJobs());
 
     @Option(names = "--rows", description = "Rows of input (default: 2000000).")
     private int rows = 2_000_000;
@@ -60,7 +59,8 @@ public final class Benchmark implements Callable<Integer> {
     /** Contenders take turns, so that a drift in the machine's speed reaches them all. */
     private Map<String, Timing> measure(Job job) throws Exception {
         List<Contender> contenders = job.contenders().call().stream()
-                .filter(contender -> contender.name().startsWith("Pannier") || contender.name().contains(only))
+                .filter(contender -> contender.name().startsWith("Pannier")
+                        || contender.name().contains(only))
                 .toList();
         Map<String, Timing> best = new LinkedHashMap<>();
         Map<String, String> results = new LinkedHashMap<>();

@@ -48,6 +48,7 @@ record PurchasesTable(Sql sql) {
     }
 
     String fingerprint() {
-        return sql.rows("select count(*), sum(hashtext(purchases::text)) from purchases").get(0);
+        return sql.rows("select count(*), sum(hashtext(purchases::text)) from purchases")
+                .get(0);
     }
 }
