@@ -1,97 +1,119 @@
 package dev.pannier.state;
 
+import dev.pannier.rows.ConfigurationException;
 import dev.pannier.rows.PannierException;
 import dev.pannier.run.Failures;
 import dev.pannier.run.PrivateFiles;
+import dev.pannier.run.TransientException;
+import dev.pannier.table.Database;
+import dev.pannier.table.dialect.Product;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import org.sqlite.SQLiteConfig;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** The one connection to the state's database, opened on first use. */
+/**
+ * One connection to the state's database, opened on first use and again after it is lost. Work is then done again, even
+ * though its commit may have taken effect, so all work given to this class must be harmless to repeat.
+ */
 final class StateDatabase implements AutoCloseable {
-    private static final List<String> TABLES = List.of(
-            "pannier_streams (stream varchar(32) primary key, route text, source text, sink text,"
-                    + " kept_in_sink integer, rewind text)",
-            "pannier_marks (stream varchar(32), slot varchar(200), commits bigint, attempt varchar(40),"
-                    + " read_to text, primary key (stream, slot))",
-            "pannier_attempts (attempt varchar(40) primary key, stream varchar(32), slots text, started bigint,"
-                    + " abandoned integer, intent text)",
-            "pannier_leftovers (attempt varchar(40), leftover text)",
-            "pannier_ledger (stream varchar(32), entry text, content text, primary key (stream, entry))",
-            "pannier_staged (attempt varchar(40), entry text, content text, primary key (attempt, entry))");
+    private static final Logger LOG = LoggerFactory.getLogger(StateDatabase.class);
+    private static final int TRIES = 3;
+    private static final String UNUSABLE = "the state cannot be used: ";
 
-    private final Path file;
+    private final Database database;
+    private final Flavour flavour;
+    private final Optional<Path> privateFile;
     private @Nullable Connection connection;
 
     @FunctionalInterface
-    interface RowMapper<T> {
-        T map(ResultSet row) throws SQLException;
+    interface Work<T> {
+        T in(Session session) throws SQLException;
     }
 
-    StateDatabase(Path file) {
-        this.file = file;
+    @FunctionalInterface
+    interface Change {
+        void in(Session session) throws SQLException;
     }
 
-    synchronized <T> List<T> query(String sql, RowMapper<T> mapper, @Nullable Object... parameters) {
-        try (PreparedStatement statement = prepare(sql, parameters);
-                ResultSet rows = statement.executeQuery()) {
-            List<T> results = new ArrayList<>();
-            while (rows.next()) {
-                results.add(mapper.map(rows));
+    /** @param privateFile SQLite's file, which is created first so that only its owner can read it */
+    StateDatabase(Database database, Product product, Optional<Path> privateFile) {
+        this.database = database;
+        this.flavour = new Flavour(product);
+        this.privateFile = privateFile;
+    }
+
+    String limit(int rows) {
+        return flavour.limit(rows);
+    }
+
+    <T> List<T> query(String sql, Session.RowMapper<T> mapper, @Nullable Object... parameters) {
+        return run(session -> session.query(sql, mapper, parameters));
+    }
+
+    int update(String sql, @Nullable Object... parameters) {
+        return run(session -> session.update(sql, parameters));
+    }
+
+    /** The first statement must write, since SQLite does not wait for a lock in a transaction that has read. */
+    void inTransaction(Change change) {
+        run(session -> {
+            session.inTransaction(change);
+            return true;
+        });
+    }
+
+    /** Each statement commits by itself. */
+    synchronized <T> T run(Work<T> work) {
+        for (int tries = 1; ; tries++) {
+            boolean wasOpen = connection != null;
+            try {
+                return work.in(new Session(open()));
+            } catch (SQLException e) {
+                close();
+                PannierException failure = database.failure("cannot use the state", e);
+                boolean rivalInsertedFirst = String.valueOf(e.getSQLState()).startsWith("23");
+                if (tries == TRIES || !(wasOpen || rivalInsertedFirst || failure instanceof TransientException)) {
+                    throw failure;
+                }
             }
-            return results;
-        } catch (SQLException | IOException e) {
-            throw failure(e);
         }
     }
 
-    synchronized int update(String sql, @Nullable Object... parameters) {
-        try (PreparedStatement statement = prepare(sql, parameters)) {
-            return statement.executeUpdate();
-        } catch (SQLException | IOException e) {
-            throw failure(e);
+    private Connection open() throws SQLException {
+        if (connection != null) {
+            return connection;
         }
-    }
-
-    synchronized <T> T inTransaction(Supplier<T> work) {
-        update("begin immediate");
+        Connection opened = connect();
+        connection = opened;
         try {
-            T result = work.get();
-            update("commit");
-            return result;
+            flavour.setUp(new Session(opened));
+            StateTables.prepare(new Session(opened), flavour, database.describe());
+            return opened;
         } catch (RuntimeException e) {
             close();
             throw e;
         }
     }
 
-    private PreparedStatement prepare(String sql, @Nullable Object... parameters) throws SQLException, IOException {
-        if (connection == null) {
-            SQLiteConfig config = new SQLiteConfig();
-            config.setBusyTimeout(60_000);
-            config.setJournalMode(SQLiteConfig.JournalMode.WAL);
-            connection = config.createConnection("jdbc:sqlite:" + PrivateFiles.createFile(file));
-            inTransaction(() -> TABLES.stream()
-                    .mapToInt(table -> update("create table if not exists " + table))
-                    .sum());
+    private Connection connect() {
+        try {
+            if (privateFile.isPresent()) {
+                PrivateFiles.createFile(privateFile.get());
+            }
+            return database.connectToWrite();
+        } catch (TransientException e) {
+            throw new TransientException(UNUSABLE + Failures.describe(e), e);
+        } catch (ConfigurationException e) {
+            throw new ConfigurationException(UNUSABLE + Failures.describe(e), e);
+        } catch (IOException | PannierException e) {
+            throw new PannierException(UNUSABLE + Failures.describe(e), e);
         }
-        PreparedStatement statement = connection.prepareStatement(sql);
-        for (int i = 0; i < parameters.length; i++) {
-            statement.setObject(i + 1, parameters[i]);
-        }
-        return statement;
-    }
-
-    private PannierException failure(Exception cause) {
-        return new PannierException("the state in " + file + " cannot be used: " + Failures.describe(cause), cause);
     }
 
     @Override
@@ -101,7 +123,7 @@ final class StateDatabase implements AutoCloseable {
                 connection.close();
             }
         } catch (SQLException e) {
-            throw failure(e);
+            LOG.debug("closing the state: {}", Failures.describe(e));
         } finally {
             connection = null;
         }
