@@ -40,7 +40,7 @@ final class CommitProtocol {
         this.source = rows.source();
         this.sink = sink;
         this.stream = new StreamKey(run.routeId(), source.identity(), sink.identity(run));
-        this.memory = source.memory(sink.repeat());
+        this.memory = source.memory(sink.repeat(source.extent()));
         this.keeper = marksMustMoveWithCommit() ? sink.positions(run) : Optional.empty();
     }
 
@@ -51,7 +51,7 @@ final class CommitProtocol {
 
     private boolean marksMustMoveWithCommit() {
         boolean mayLag = memory == Memory.LEDGER
-                && sink.repeat() == Repeat.HARMLESS
+                && sink.repeat(source.extent()) == Repeat.HARMLESS
                 && !engine.state().isShared();
         return leavesMarks() && !mayLag;
     }
@@ -128,7 +128,8 @@ final class CommitProtocol {
     /** Reads everything into the sink's staging and checks it. Empty if there is nothing new. */
     private Optional<Ready> stage(StartingPoint start, Attempt attempt, RejectLog rejects) throws IOException {
         Staged staged = null;
-        try (Extract extract = source.open(new SourceReading(active, tally, rejects, sink.repeat(), start, attempt))) {
+        try (Extract extract =
+                source.open(new SourceReading(active, tally, rejects, sink.repeat(source.extent()), start, attempt))) {
             if (extract == Extract.NOTHING) {
                 return Optional.empty();
             }
@@ -203,6 +204,9 @@ final class CommitProtocol {
         reached(Stage.COMMITTED);
         try {
             sink.publish(intent);
+        } catch (LostOutputException e) {
+            attempt.forget();
+            throw e;
         } catch (IOException | RuntimeException e) {
             throw new PannierException(
                     Failures.describe(e) + "; the output is staged in full, and the next run finishes publishing it",

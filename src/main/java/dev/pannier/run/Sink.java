@@ -18,6 +18,11 @@ public interface Sink extends AutoCloseable {
 
     Repeat repeat();
 
+    /** For a sink where that depends on how much of the input a run holds. */
+    default Repeat repeat(Extent extent) {
+        return repeat();
+    }
+
     /** The option that makes this sink need {@link Extent#WHOLE}, such as {@code mode=truncate}, if there is one. */
     default Optional<String> wholeInputOption() {
         return Optional.empty();

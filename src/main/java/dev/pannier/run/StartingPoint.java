@@ -34,7 +34,12 @@ record StartingPoint(
         for (Attempt attempt : run.dryRun() ? List.<Attempt>of() : others(engine, stream)) {
             Optional<String> intent = attempt.intent();
             if (intent.isPresent()) {
-                sink.publish(intent.get());
+                try {
+                    sink.publish(intent.get());
+                } catch (LostOutputException e) {
+                    attempt.forget();
+                    throw e;
+                }
                 attempt.forget();
             } else if (isRival(attempt, slots) && attempt.abandon()) {
                 sink.discard(attempt.leftovers());

@@ -1,0 +1,75 @@
+package dev.pannier.files;
+
+import dev.pannier.rows.PannierException;
+import dev.pannier.run.Failures;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+
+/** A staged file on disk. */
+final class DiskDraft implements Store.Draft {
+    private final Path file;
+    private final String location;
+    private final Tasks tasks;
+    private final FileChannel channel;
+
+    DiskDraft(Path file, String location, Tasks tasks) throws IOException {
+        this.file = file;
+        this.location = location;
+        this.tasks = tasks;
+        try {
+            channel = FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
+        } catch (FileAlreadyExistsException e) {
+            throw new StoreException(
+                    "this file system takes " + location + " for the same name as another file of the run, as happens"
+                            + " with values that differ only in case. Make them alike with rows:select",
+                    e);
+        } catch (IOException e) {
+            throw cannotWrite(e);
+        }
+    }
+
+    @Override
+    public void write(byte[] bytes, int from, int count) {
+        try {
+            ByteBuffer remaining = ByteBuffer.wrap(bytes, from, count);
+            while (remaining.hasRemaining()) {
+                channel.write(remaining);
+            }
+        } catch (IOException e) {
+            throw cannotWrite(e);
+        }
+    }
+
+    @Override
+    public void finish() throws IOException {
+        tasks.start(() -> {
+            try (channel) {
+                channel.force(true);
+            } catch (IOException e) {
+                throw cannotWrite(e);
+            }
+        });
+    }
+
+    private PannierException cannotWrite(IOException cause) {
+        String reason = cause instanceof FileSystemException named && named.getReason() != null
+                ? named.getReason()
+                : Failures.describe(cause);
+        return new StoreException("cannot write " + location + ": " + reason + ". Nothing was published", cause);
+    }
+
+    @Override
+    public String token() {
+        return file.toString();
+    }
+
+    @Override
+    public void close() throws IOException {
+        channel.close();
+    }
+}

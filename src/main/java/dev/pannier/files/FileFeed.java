@@ -1,0 +1,153 @@
+package dev.pannier.files;
+
+import dev.pannier.format.FileReader;
+import dev.pannier.rows.Schema;
+import dev.pannier.run.Extent;
+import dev.pannier.run.Feed;
+import dev.pannier.run.RunReport;
+import dev.pannier.run.Source;
+import dev.pannier.run.Tally;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the files that a path names: all of them, or those that have not been loaded yet. */
+public final class FileFeed implements Feed {
+    private final Store store;
+    private final FileReader format;
+    private final Options options;
+    private final Finder finder;
+    private final Mover mover;
+    private final Triage triage = new Triage();
+
+    /** Fingerprints of loaded files that were touched since, which spares each idle poll from reading them again. */
+    private final Map<StoredFile, String> touched = new ConcurrentHashMap<>();
+
+    /**
+     * Which files a run takes.
+     *
+     * @param extent the whole input, or only files not yet loaded
+     * @param scheduled true if a later run will look again
+     * @param repeat true to load files again even where that duplicates their rows
+     * @param allowEmpty true if no files are an input without rows, and not a failure
+     * @param settle how long a file must have been left alone
+     * @param after a name that files must sort after
+     * @param doneFile the name of the file that says that a file is complete
+     * @param moveTo the folder for files that are loaded
+     * @param moveFailedTo the folder for files that cannot be loaded
+     */
+    public record Options(
+            Extent extent,
+            boolean scheduled,
+            boolean repeat,
+            boolean allowEmpty,
+            Duration settle,
+            Optional<String> after,
+            Optional<String> doneFile,
+            Optional<String> moveTo,
+            Optional<String> moveFailedTo) {}
+
+    public FileFeed(Store store, String path, ZoneId zone, FileReader format, Options options) {
+        Locations.check(path);
+        this.store = store;
+        this.format = format;
+        this.options = options;
+        PathTemplate template = PathTemplate.parse(Locations.tidy(path), zone).requireOnePath();
+        this.mover = new Mover(store, template, options);
+        this.finder = new Finder(store, template, options, mover::holds);
+    }
+
+    @Override
+    public String describe() {
+        return finder.toString();
+    }
+
+    @Override
+    public Extent extent() {
+        return options.extent();
+    }
+
+    @Override
+    public Optional<Schema> declaredSchema() {
+        return format.declaredSchema();
+    }
+
+    @Override
+    public Optional<Schema> inspect(Instant time) throws IOException {
+        mover.check(time);
+        Finder.Listing listing = finder.look(time);
+        if (listing.files().isEmpty()) {
+            if (!options.allowEmpty() && !options.scheduled() && options.extent() == Extent.WHOLE) {
+                throw listing.nothingFound();
+            }
+            return declaredSchema();
+        }
+        FileInput first = new FileInput(store, listing.files().get(0), new Tally());
+        return Optional.of(format.read(List.of(first), row -> {}).schema());
+    }
+
+    /** Usually one run. After a failure there are more, which part the good files of an inbox from the bad. */
+    @Override
+    public Firing fire(Instant time) {
+        return new Firing() {
+            private Finder.@Nullable Listing listing;
+            private boolean more = true;
+
+            @Override
+            public Optional<Source> next() {
+                boolean due = more;
+                more = false;
+                return due ? Optional.of(new FileSource(FileFeed.this, this::listing, this::ended)) : Optional.empty();
+            }
+
+            /** Made inside the first run, which then holds the route's lock and reports a failure. */
+            private synchronized Finder.Listing listing() throws IOException {
+                if (listing == null) {
+                    listing = finder.awaitComplete(time);
+                    if (!touched.isEmpty()) {
+                        touched.keySet().retainAll(new HashSet<>(listing.files()));
+                    }
+                }
+                return listing.with(triage.select(listing.files()));
+            }
+
+            private void ended(RunReport report, Finder.Listing read, List<StoredFile> taken) throws IOException {
+                Triage.Verdict verdict = Triage.judge(report, taken);
+                boolean whole = options.extent() == Extent.WHOLE;
+                more = !whole && triage.advance(verdict, taken);
+                if (report.run().dryRun()) {
+                    return;
+                }
+                if (report.outcome().succeeded()) {
+                    mover.moveLoaded(read, time);
+                } else if (verdict.culprit().isPresent() && (whole || taken.size() == 1)) {
+                    // The rest of a whole input goes with its bad file, or the next run would take it for the whole.
+                    mover.moveFailed(whole ? read : read.with(taken), time);
+                }
+            }
+        };
+    }
+
+    Store store() {
+        return store;
+    }
+
+    FileReader format() {
+        return format;
+    }
+
+    Options options() {
+        return options;
+    }
+
+    Map<StoredFile, String> touched() {
+        return touched;
+    }
+}

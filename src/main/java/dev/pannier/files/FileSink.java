@@ -1,0 +1,202 @@
+package dev.pannier.files;
+
+import dev.pannier.format.FileWriter;
+import dev.pannier.rows.Batch;
+import dev.pannier.rows.Batches;
+import dev.pannier.rows.Column;
+import dev.pannier.rows.ColumnType;
+import dev.pannier.rows.ConfigurationException;
+import dev.pannier.rows.LongVector;
+import dev.pannier.rows.Rejects;
+import dev.pannier.rows.Schema;
+import dev.pannier.rows.Vector;
+import dev.pannier.run.Extent;
+import dev.pannier.run.Load;
+import dev.pannier.run.Repeat;
+import dev.pannier.run.Run;
+import dev.pannier.run.Sink;
+import dev.pannier.run.Staged;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
+
+/** Writes a run's rows to the files that a path template names, and publishes them only when all are staged. */
+public final class FileSink implements Sink {
+    private static final Column DELETED = new Column("_deleted", ColumnType.BOOLEAN);
+
+    private final Store store;
+    private final PathTemplate template;
+    private final FileWriter format;
+    private final Options options;
+
+    /**
+     * How files are written.
+     *
+     * @param rollRows the most rows in one part, or 0 for no limit
+     * @param rollBytes the size at which a part ends, or 0 for no limit
+     * @param doneFile the name of an empty file to write after all the others
+     */
+    public record Options(IfExists ifExists, long rollRows, long rollBytes, Optional<String> doneFile) {
+        boolean rolls() {
+            return rollRows > 0 || rollBytes > 0;
+        }
+    }
+
+    public FileSink(Store store, String path, ZoneId zone, FileWriter format, Options options) {
+        Locations.check(path);
+        this.store = store;
+        this.template = PathTemplate.parse(Locations.tidy(path), zone);
+        this.format = format;
+        this.options = options;
+        if (path.endsWith("/") || path.contains("*") || path.matches("s3://[^/]*")) {
+            throw new ConfigurationException(path + " does not name a file to write; end it with a name such as"
+                    + " orders.csv, or with {part}.csv for several files");
+        } else if (options.rolls() && !template.hasPart()) {
+            throw new ConfigurationException("rolling makes several files, so " + path + " needs {part} in it");
+        } else if (options.doneFile().filter(name -> !name.matches("[^/{}]+")).isPresent()) {
+            throw new ConfigurationException("a sink's doneFile is a plain name, such as _SUCCESS");
+        }
+    }
+
+    @Override
+    public String describe(Run run) {
+        boolean lacksTable =
+                template.toString().contains("{table}") && !run.variables().containsKey("table");
+        return lacksTable ? template.toString() : bound(run).outline();
+    }
+
+    @Override
+    public String identity(Run run) {
+        return "files:" + template.toString().replace("{table}", run.variables().getOrDefault("table", ""));
+    }
+
+    @Override
+    public Repeat repeat() {
+        return Repeat.HARMLESS;
+    }
+
+    /** Each increment gets files of its own, so rows that come again in a later one are there twice. */
+    @Override
+    public Repeat repeat(Extent extent) {
+        return extent == Extent.INCREMENT ? Repeat.DUPLICATES : Repeat.HARMLESS;
+    }
+
+    @Override
+    public void check(Run run, Optional<Schema> columns) throws IOException {
+        Map<String, String> variables = new HashMap<>(run.variables());
+        variables.putIfAbsent("table", "table");
+        PathTemplate paths = template.bind(run.time(), variables);
+        Schema schema = columns.orElseGet(() -> Schema.of(new Column("any", ColumnType.STRING)));
+        if (columns.isPresent()) {
+            RowPaths.of(paths, schema, Rejects.NONE_ALLOWED);
+        }
+        format.open(paths.outline(), schema, OutputStream.nullOutputStream(), Rejects.NONE_ALLOWED);
+        store.checkWritable(paths.folder());
+    }
+
+    @Override
+    public Batches asWritten(Batches input, Load load) {
+        if (!input.carriesDeletes()) {
+            return input;
+        }
+        List<Column> columns = new ArrayList<>(input.schema().columns());
+        columns.add(DELETED);
+        return input.map(new Schema(columns), FileSink::markDeletes);
+    }
+
+    private static Batch markDeletes(Batch batch) {
+        LongVector flags = new LongVector(ColumnType.BOOLEAN, batch.size());
+        for (int row = 0; row < batch.size(); row++) {
+            flags.addLong(batch.origin().isDelete(row) ? 1 : 0);
+        }
+        List<Vector> columns = new ArrayList<>(batch.columns());
+        columns.add(flags);
+        return batch.withColumns(columns);
+    }
+
+    @Override
+    public Staged stage(Batches input, Load load, Consumer<String> leftovers) throws IOException {
+        refuseToEraseEarlierRuns(load.extent());
+        Batches rows = asWritten(input, load);
+        PathTemplate paths = bound(load.run());
+        Queue<String> staging = new ConcurrentLinkedQueue<>();
+        Consumer<String> note = leftover -> {
+            staging.add(leftover);
+            leftovers.accept(leftover);
+        };
+        try {
+            List<Output.Written> files;
+            try (Output output = new Output(store, paths, format, rows.schema(), options, load, note)) {
+                write(rows, paths, output, load);
+                files = output.finish();
+            }
+            Intent intent = new Planner(store, paths, options, load).plan(files, List.copyOf(staging));
+            return new Staged.Publication() {
+                @Override
+                public String intent() {
+                    return intent.encode();
+                }
+
+                @Override
+                public void abort() throws IOException {
+                    discard(List.copyOf(staging));
+                }
+            };
+        } catch (IOException | RuntimeException | Error e) {
+            try {
+                discard(List.copyOf(staging));
+            } catch (IOException | RuntimeException alsoFailed) {
+                e.addSuppressed(alsoFailed);
+            }
+            throw e;
+        }
+    }
+
+    private void refuseToEraseEarlierRuns(Extent extent) {
+        boolean ownNames = template.hasPart() || (template.hasRunTime() && extent == Extent.INCREMENT);
+        if (options.ifExists() == IfExists.REPLACE && extent != Extent.WHOLE && !ownNames) {
+            throw new ConfigurationException("the source delivers its rows a few at a time, so with ifExists=replace"
+                    + " each lot would erase the one before from " + template + ". Put {part} in the path");
+        }
+    }
+
+    private void write(Batches rows, PathTemplate paths, Output output, Load load) throws IOException {
+        if (!paths.rowFields().isEmpty()) {
+            try (Partitions partitions =
+                    new Partitions(RowPaths.of(paths, rows.schema(), load.rejects()), rows.schema(), output)) {
+                rows.drain(partitions);
+                partitions.writeSpilled();
+            }
+            return;
+        }
+        String series = paths.series(List.of());
+        Series.WhenEmpty whenEmpty = load.extent() == Extent.WHOLE ? Series.WhenEmpty.WRITE : Series.WhenEmpty.SKIP;
+        if (paths.hasPart() && !options.rolls() && rows.splitCount() > 1) {
+            rows.drainSplits(split -> output.series(series, split, whenEmpty));
+        } else {
+            rows.drain(output.series(series, 0, whenEmpty));
+        }
+    }
+
+    private PathTemplate bound(Run run) {
+        return template.bind(run.time(), run.variables());
+    }
+
+    @Override
+    public void publish(String intent) throws IOException {
+        Intent.decode(intent).carryOut(store);
+    }
+
+    @Override
+    public void discard(List<String> leftovers) throws IOException {
+        Tasks.forEach(leftovers, store::discard);
+    }
+}

@@ -1,0 +1,179 @@
+package dev.pannier.files;
+
+import dev.pannier.rows.Batches;
+import dev.pannier.rows.PannierException;
+import dev.pannier.run.Count;
+import dev.pannier.run.Extent;
+import dev.pannier.run.Extract;
+import dev.pannier.run.Memory;
+import dev.pannier.run.Reading;
+import dev.pannier.run.Repeat;
+import dev.pannier.run.RunReport;
+import dev.pannier.run.Source;
+import dev.pannier.run.Tally;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** One run's files. Every sink is offered the same listing, less what that sink has already got. */
+final class FileSource implements Source {
+    private final FileFeed feed;
+    private final FileFeed.Options options;
+    private final Lister lister;
+    private final Ending ending;
+    private final Set<StoredFile> taken = new TreeSet<>(Comparator.comparing(StoredFile::location));
+    private Finder.@Nullable Listing listing;
+
+    @FunctionalInterface
+    interface Lister {
+        Finder.Listing list() throws IOException;
+    }
+
+    @FunctionalInterface
+    interface Ending {
+        /** {@code taken} are those of the listed files that some sink had not got yet. */
+        void ended(RunReport report, Finder.Listing listing, List<StoredFile> taken) throws IOException;
+    }
+
+    FileSource(FileFeed feed, Lister lister, Ending ending) {
+        this.feed = feed;
+        this.options = feed.options();
+        this.lister = lister;
+        this.ending = ending;
+    }
+
+    @Override
+    public String describe() {
+        return feed.describe();
+    }
+
+    @Override
+    public String identity() {
+        return "files:" + feed.describe();
+    }
+
+    @Override
+    public Extent extent() {
+        return options.extent();
+    }
+
+    @Override
+    public Memory memory(Repeat repeat) {
+        boolean remembers = extent() == Extent.INCREMENT || (repeat == Repeat.DUPLICATES && !options.repeat());
+        return remembers ? Memory.LEDGER : Memory.NONE;
+    }
+
+    @Override
+    public Extract open(Reading reading) throws IOException {
+        Finder.Listing found = listing();
+        if (!found.waiting().isEmpty()) {
+            reading.tally().note(found.waiting());
+        }
+        if (found.files().isEmpty()) {
+            return withoutFiles(found, reading);
+        }
+        if (memory(reading.repeat()) == Memory.NONE) {
+            take(found.files());
+            return extract(found.files(), reading, inputs -> Map.of());
+        }
+        LoadedFiles loaded = new LoadedFiles(feed.store(), reading, feed.touched());
+        List<StoredFile> files = loaded.missingFrom(found.files());
+        if (files.size() < found.files().size() && (extent() == Extent.WHOLE || !options.scheduled())) {
+            reading.tally()
+                    .note(Plural.of(found.files().size() - files.size(), "file") + " already loaded"
+                            + (extent() == Extent.WHOLE ? " (repeat=true loads them again)" : ""));
+        }
+        if (files.isEmpty()) {
+            return Extract.NOTHING;
+        }
+        take(files);
+        refuseChanged(loaded.changed(), reading);
+        return extract(files, reading, loaded::record);
+    }
+
+    private synchronized Finder.Listing listing() throws IOException {
+        if (listing == null) {
+            listing = lister.list();
+        }
+        return listing;
+    }
+
+    private synchronized void take(List<StoredFile> files) {
+        taken.addAll(files);
+    }
+
+    /** An empty inbox is no news, but an input that should be there and is not must never pass for one without rows. */
+    private Extract withoutFiles(Finder.Listing found, Reading reading) {
+        boolean whole = extent() == Extent.WHOLE;
+        if (whole && options.allowEmpty() && found.waiting().isEmpty()) {
+            return feed.declaredSchema()
+                    .<Extract>map(schema -> () -> Batches.of(schema, List.of()))
+                    .orElse(Extract.NOTHING);
+        }
+        boolean drained = options.moveTo().isPresent();
+        boolean expected = whole
+                ? options.scheduled() && (drained || !found.waiting().isEmpty())
+                : options.scheduled()
+                        || options.allowEmpty()
+                        || !found.waiting().isEmpty()
+                        || drained
+                        || reading.position(ONLY_SLOT).isPresent();
+        if (!expected) {
+            throw found.nothingFound();
+        }
+        return Extract.NOTHING;
+    }
+
+    /** Where loaded files are moved away, one that has an old name is a new delivery and not a changed file. */
+    private void refuseChanged(List<StoredFile> changed, Reading reading) {
+        boolean duplicates = extent() == Extent.INCREMENT
+                && reading.repeat() == Repeat.DUPLICATES
+                && !options.repeat()
+                && options.moveTo().isEmpty();
+        if (duplicates && !changed.isEmpty()) {
+            throw new PannierException(changed.get(0).location() + " has changed since it was loaded, and loading it"
+                    + " again would duplicate its rows. Move it away, put its new rows in a file of another name, or"
+                    + " set repeat=true to load changed files in full");
+        }
+    }
+
+    private Extract extract(List<StoredFile> files, Reading reading, Recorder recorder) throws IOException {
+        Tally tally = reading.tally();
+        tally.add(Count.FILES_READ, files.size());
+        tally.add(
+                Count.BYTES_EXPECTED, files.stream().mapToLong(StoredFile::size).sum());
+        List<FileInput> inputs = files.stream()
+                .map(file -> new FileInput(feed.store(), file, tally))
+                .toList();
+        Batches batches = feed.format().read(inputs, reading.rejects());
+        return new Extract() {
+            @Override
+            public Batches batches() {
+                return batches;
+            }
+
+            @Override
+            public Map<String, String> finish() throws IOException {
+                Map<String, String> position = recorder.record(inputs);
+                Tasks.forEach(inputs, FileInput::checkUnchanged);
+                return position;
+            }
+        };
+    }
+
+    @FunctionalInterface
+    private interface Recorder {
+        Map<String, String> record(List<FileInput> inputs) throws IOException;
+    }
+
+    @Override
+    public synchronized void end(RunReport report) throws IOException {
+        if (listing != null) {
+            ending.ended(report, listing, List.copyOf(taken));
+        }
+    }
+}
