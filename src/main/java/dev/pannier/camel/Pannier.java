@@ -162,7 +162,7 @@ public final class Pannier {
 
     public synchronized JdbcStateStore state() {
         if (state == null) {
-            state = JdbcStateStore.local(settings.stateFolder());
+            state = JdbcStateStore.of(settings.stateFolder(), settings::text);
         }
         return state;
     }
@@ -170,6 +170,7 @@ public final class Pannier {
     public synchronized Engine engine() {
         if (engine == null) {
             engine = new Engine(state(), settings.stateFolder());
+            engine.addListener(state().history());
             listeners.forEach(engine::addListener);
             ServiceLoader.load(RunListener.class, Pannier.class.getClassLoader())
                     .forEach(engine::addListener);

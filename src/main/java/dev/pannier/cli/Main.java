@@ -20,7 +20,10 @@ import picocli.CommandLine.ScopeType;
         versionProvider = Main.Version.class,
         synopsisSubcommandLabel = "COMMAND")
 public final class Main {
-    private static final List<Subcommand> COMMANDS = List.of(new Subcommand("run", RunCommand.class));
+    private static final List<Subcommand> COMMANDS = List.of(
+            new Subcommand("run", RunCommand.class),
+            new Subcommand("history", HistoryCommand.class),
+            new Subcommand("state", StateCommand.class));
 
     private record Subcommand(String name, Class<?> type) {}
 

@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 
@@ -19,6 +20,7 @@ public final class RoutePositions {
     /**
      * One source going to one sink.
      *
+     * @param slots those that have had a commit
      * @param positions by slot: where the next run starts. The first line of each is for people
      * @param rewound true if the positions are the user's, and no run has committed since
      * @param remembers true if there is a ledger, such as of files loaded or rows sent
@@ -29,6 +31,7 @@ public final class RoutePositions {
             String source,
             String sink,
             long commits,
+            Set<String> slots,
             SortedMap<String, String> positions,
             boolean rewound,
             boolean remembers) {}
@@ -73,6 +76,7 @@ public final class RoutePositions {
                 header.source(),
                 header.sink(),
                 marks.values().stream().mapToLong(Mark::sequence).max().orElse(0),
+                marks.keySet(),
                 positions,
                 header.rewind().isPresent(),
                 session.finds(
