@@ -11,6 +11,8 @@ import java.util.TimeZone;
 import java.util.concurrent.CountDownLatch;
 import org.apache.camel.CamelContext;
 import org.quartz.CronExpression;
+import org.quartz.CronScheduleBuilder;
+import org.quartz.ScheduleBuilder;
 
 /** A cron schedule in a zone. */
 final class CronSchedule implements Schedule {
@@ -38,6 +40,11 @@ final class CronSchedule implements Schedule {
                 "cron", expression.getCronExpression(),
                 "trigger.timeZone", expression.getTimeZone().getID());
         QuartzTrigger.follow(context, routeId, trigger, fire, stopping);
+    }
+
+    @Override
+    public ScheduleBuilder<?> times() {
+        return CronScheduleBuilder.cronSchedule(expression);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.pannier.camel;
 
+import dev.pannier.camel.cluster.Cluster;
+import dev.pannier.run.Extent;
 import dev.pannier.run.Feed;
 import dev.pannier.run.Source;
 import java.io.IOException;
@@ -71,9 +73,9 @@ final class FeedConsumer extends DefaultConsumer {
                 if (pannier.settings().once()) {
                     fire();
                 } else if (feed instanceof Feed.Continuous continuous) {
-                    do {
-                        runAll(continuous::follow, Optional.empty());
-                    } while (!stopping.await(PAUSE_AFTER_FAILURE.toMillis(), TimeUnit.MILLISECONDS));
+                    untilStopped(() -> runAll(() -> continuous.follow(getRouteId()), Optional.empty()));
+                } else if (schedule.isPresent() && pannier.state().isShared()) {
+                    untilStopped(() -> followShared(schedule.get()));
                 } else if (schedule.isPresent()) {
                     schedule.get().follow(endpoint.getCamelContext(), getRouteId(), this::fire, stopping);
                 } else {
@@ -81,6 +83,23 @@ final class FeedConsumer extends DefaultConsumer {
                 }
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
+            } catch (Exception e) {
+                reportFailure(e, Instant.now());
+            }
+        }
+
+        private void untilStopped(Runnable work) throws InterruptedException {
+            do {
+                work.run();
+            } while (!stopping.await(PAUSE_AFTER_FAILURE.toMillis(), TimeUnit.MILLISECONDS));
+        }
+
+        /** Only an increment is safe to run again for a node that died, since a whole input may have been appended. */
+        private void followShared(Schedule schedule) {
+            Cluster.Plan plan = new Cluster.Plan(
+                    getRouteId(), schedule.times(), schedule.toString(), feed.extent() == Extent.INCREMENT);
+            try {
+                QuartzTrigger.serve(job -> pannier.cluster().follow(plan, job), this::fire, stopping);
             } catch (Exception e) {
                 reportFailure(e, Instant.now());
             }

@@ -1,5 +1,6 @@
 package dev.pannier.camel;
 
+import dev.pannier.camel.cluster.Cluster;
 import dev.pannier.camel.stock.StockSteps;
 import dev.pannier.camel.text.FreeText;
 import dev.pannier.rows.ConfigurationException;
@@ -35,6 +36,7 @@ public final class Pannier {
     private final List<RunListener> listeners = new ArrayList<>();
     private @Nullable JdbcStateStore state;
     private @Nullable Engine engine;
+    private @Nullable Cluster cluster;
     private Role role = Role.GUEST;
 
     /** How much of the context is Pannier's to run. */
@@ -167,6 +169,14 @@ public final class Pannier {
         return state;
     }
 
+    /** For a state that is shared. */
+    synchronized Cluster cluster() {
+        if (cluster == null) {
+            cluster = new Cluster(state()::connect, state().product());
+        }
+        return cluster;
+    }
+
     public synchronized Engine engine() {
         if (engine == null) {
             engine = new Engine(state(), settings.stateFolder());
@@ -179,6 +189,9 @@ public final class Pannier {
     }
 
     private synchronized void closeState() {
+        if (cluster != null) {
+            cluster.close();
+        }
         if (state != null) {
             state.close();
         }

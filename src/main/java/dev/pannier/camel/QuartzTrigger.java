@@ -30,17 +30,27 @@ final class QuartzTrigger {
         Map<String, Object> all = new HashMap<>(options);
         all.put("stateful", true);
         Endpoint endpoint = context.getEndpoint("quartz:pannier/" + new StreamKey(routeId, "", "").id(), all);
+        serve(
+                job -> {
+                    Consumer consumer = endpoint.createConsumer(exchange -> job.run());
+                    ServiceHelper.startService(endpoint, consumer);
+                    return () -> ServiceHelper.stopService(consumer);
+                },
+                fire,
+                stopping);
+    }
+
+    /** Has Quartz call a job at each firing, until the result is closed. */
+    @FunctionalInterface
+    interface Subscription {
+        AutoCloseable start(Runnable job) throws Exception;
+    }
+
+    /** As {@link #follow}, for any scheduler. */
+    static void serve(Subscription subscription, Runnable fire, CountDownLatch stopping) throws Exception {
         SynchronousQueue<CompletableFuture<Boolean>> firings = new SynchronousQueue<>();
-        Consumer consumer = endpoint.createConsumer(exchange -> {
-            CompletableFuture<Boolean> ended = new CompletableFuture<>();
-            while (stopping.getCount() > 0) {
-                if (firings.offer(ended, CHECK_MILLIS, TimeUnit.MILLISECONDS)) {
-                    ended.get();
-                    return;
-                }
-            }
-        });
-        ServiceHelper.startService(endpoint, consumer);
+        CountDownLatch left = new CountDownLatch(1);
+        AutoCloseable subscribed = subscription.start(() -> handOver(firings, left));
         try {
             while (stopping.getCount() > 0) {
                 CompletableFuture<Boolean> firing = firings.poll(CHECK_MILLIS, TimeUnit.MILLISECONDS);
@@ -53,7 +63,22 @@ final class QuartzTrigger {
                 }
             }
         } finally {
-            ServiceHelper.stopService(consumer);
+            left.countDown();
+            subscribed.close();
+        }
+    }
+
+    private static void handOver(SynchronousQueue<CompletableFuture<Boolean>> firings, CountDownLatch left) {
+        CompletableFuture<Boolean> ended = new CompletableFuture<>();
+        try {
+            while (left.getCount() > 0) {
+                if (firings.offer(ended, CHECK_MILLIS, TimeUnit.MILLISECONDS)) {
+                    ended.join();
+                    return;
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
         }
     }
 }

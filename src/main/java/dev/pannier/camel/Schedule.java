@@ -9,11 +9,16 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.CamelContext;
+import org.quartz.ScheduleBuilder;
+import org.quartz.SimpleScheduleBuilder;
 
 /** When a source runs. A firing that falls due during a run happens once that run has ended, and only once. */
 public interface Schedule {
     /** Calls {@code fire} on this thread each time it is due, until {@code stopping} opens. */
     void follow(CamelContext context, String routeId, Runnable fire, CountDownLatch stopping) throws Exception;
+
+    /** The same times for Quartz, which gives each to one of several nodes. */
+    ScheduleBuilder<?> times();
 
     /** When the next run is due, given when the last one started. */
     Instant next(Optional<Instant> lastStart);
@@ -40,6 +45,14 @@ public interface Schedule {
                 due = System.nanoTime() + period.toNanos();
                 fire.run();
             } while (!stopping.await(due - System.nanoTime(), TimeUnit.NANOSECONDS));
+        }
+
+        @Override
+        public ScheduleBuilder<?> times() {
+            return SimpleScheduleBuilder.simpleSchedule()
+                    .withIntervalInMilliseconds(period.toMillis())
+                    .repeatForever()
+                    .withMisfireHandlingInstructionNowWithExistingCount();
         }
 
         @Override

@@ -128,8 +128,9 @@ final class CommitProtocol {
     /** Reads everything into the sink's staging and checks it. Empty if there is nothing new. */
     private Optional<Ready> stage(StartingPoint start, Attempt attempt, RejectLog rejects) throws IOException {
         Staged staged = null;
-        try (Extract extract =
-                source.open(new SourceReading(active, tally, rejects, sink.repeat(source.extent()), start, attempt))) {
+        boolean shared = keeper.isPresent() || engine.state().isShared();
+        try (Extract extract = source.open(new SourceReading(
+                active, tally, rejects, sink.repeat(source.extent()), sink.canStartOver(), shared, start, attempt))) {
             if (extract == Extract.NOTHING) {
                 return Optional.empty();
             }

@@ -45,7 +45,7 @@ public interface Feed extends AutoCloseable {
     /** A feed that decides for itself when a run is due. Its {@link #fire} reads up to the present end. */
     interface Continuous extends Feed {
         /** A firing whose {@code next} waits until a run is due, and is empty only after {@link #stop}. */
-        Firing follow() throws IOException;
+        Firing follow(String routeId) throws IOException;
 
         /** Called from another thread. The run in progress goes on to its end. */
         void stop();

@@ -170,6 +170,11 @@ final class HandOff implements Sink {
     }
 
     @Override
+    public boolean canStartOver() {
+        return false;
+    }
+
+    @Override
     public void check(Run run, Optional<Schema> columns) {}
 
     /** The run ended without this reader's rows counting, which is no failure of its own. */

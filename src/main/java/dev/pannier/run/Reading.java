@@ -17,6 +17,12 @@ public interface Reading {
     /** What a repeat would do to the sink that this read is for. */
     Repeat repeat();
 
+    /** Whether a {@link TransientException} after the first rows leads to another try. */
+    boolean canStartOver();
+
+    /** Whether another node that took over a slot would find its position: in the sink, or in a shared state. */
+    boolean positionsAreShared();
+
     /** The slot's position at the sink's last commit, or where the user rewound it to. */
     Optional<String> position(String slot);
 

@@ -39,6 +39,11 @@ public interface Sink extends AutoCloseable {
         }
     }
 
+    /** False if rows leave as they are staged, so that a load which fails part-way cannot be tried again. */
+    default boolean canStartOver() {
+        return true;
+    }
+
     /** Where the sink keeps positions inside its own transactions, if it can. */
     default Optional<Positions> positions(Run run) {
         return Optional.empty();

@@ -7,7 +7,15 @@ import java.io.IOException;
 import java.util.Optional;
 
 /** What the commit protocol hands a source. */
-record SourceReading(ActiveRun active, Tally tally, RejectLog log, Repeat repeat, StartingPoint start, Attempt attempt)
+record SourceReading(
+        ActiveRun active,
+        Tally tally,
+        RejectLog log,
+        Repeat repeat,
+        boolean canStartOver,
+        boolean positionsAreShared,
+        StartingPoint start,
+        Attempt attempt)
         implements Reading {
     @Override
     public Run run() {

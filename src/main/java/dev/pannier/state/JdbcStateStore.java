@@ -9,6 +9,7 @@ import dev.pannier.run.StreamKey;
 import dev.pannier.table.Database;
 import dev.pannier.table.dialect.Product;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -62,6 +63,15 @@ public final class JdbcStateStore implements StateStore, AutoCloseable {
                 TAKE_OVER_AFTER, properties.apply(TAKE_OVER_AFTER).orElse("10s"));
         Supplier<StateDatabase> connection = () -> new StateDatabase(database, Product.ofUrl(url), Optional.empty());
         return new JdbcStateStore(connection.get(), new Leases(connection.get(), takeOverAfter));
+    }
+
+    /** A connection of the caller's own to the state's database, which ends a transaction that stalls. */
+    public Connection connect() {
+        return database.connectApart();
+    }
+
+    public Product product() {
+        return database.product();
     }
 
     /** Past runs. It records them once it is one of the engine's listeners. */

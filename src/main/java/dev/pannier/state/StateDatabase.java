@@ -85,6 +85,16 @@ final class StateDatabase implements AutoCloseable {
         }
     }
 
+    Product product() {
+        return flavour.product();
+    }
+
+    /** Another connection, set up as this class's own is, which the caller closes. */
+    Connection connectApart() {
+        StateDatabase other = new StateDatabase(database, product(), privateFile);
+        return other.run(Session::connection);
+    }
+
     private Connection open() throws SQLException {
         if (connection != null) {
             return connection;

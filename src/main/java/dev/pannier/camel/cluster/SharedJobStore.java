@@ -1,0 +1,51 @@
+package dev.pannier.camel.cluster;
+
+import dev.pannier.rows.PannierException;
+import dev.pannier.run.Failures;
+import java.sql.Connection;
+import org.jspecify.annotations.Nullable;
+import org.quartz.JobPersistenceException;
+import org.quartz.impl.jdbcjobstore.InvalidConfigurationException;
+import org.quartz.impl.jdbcjobstore.JobStoreTX;
+
+/** Quartz's clustered job store, on the state's database. */
+final class SharedJobStore extends JobStoreTX {
+    /** Quartz takes a node for dead once it is this much plus 7.5 seconds late. */
+    private static final long CHECK_IN_MILLIS = 2000;
+
+    /** Firings that are later than this collapse into one; those less late are each made up for. */
+    private static final long MISFIRE_MILLIS = 2000;
+
+    private final StoreConnections connections;
+
+    SharedJobStore(StoreConnections connections) throws InvalidConfigurationException {
+        this.connections = connections;
+        setDataSource(StoreConnections.NAME);
+        setDriverDelegateClass(connections.flavour().delegate().getName());
+        setTablePrefix(QuartzTables.PREFIX);
+        setIsClustered(true);
+        setAcquireTriggersWithinLock(true);
+        setClusterCheckinInterval(CHECK_IN_MILLIS);
+        setMisfireThreshold(MISFIRE_MILLIS);
+        setDbRetryInterval(5000);
+        setMakeThreadsDaemons(true);
+        // Job data would otherwise be Java objects, deserialized from a table that others can write to.
+        setUseProperties("true");
+    }
+
+    @Override
+    protected Connection getConnection() throws JobPersistenceException {
+        try {
+            return connections.take();
+        } catch (PannierException e) {
+            throw new JobPersistenceException(Failures.describe(e), e);
+        }
+    }
+
+    @Override
+    protected void closeConnection(@Nullable Connection connection) {
+        if (connection != null) {
+            connections.giveBack(connection);
+        }
+    }
+}
