@@ -175,12 +175,6 @@
       <version>${slf4j.version}</version>
       <optional>true</optional>
     </dependency>
-    <dependency>
-      <groupId>me.tongfei</groupId>
-      <artifactId>progressbar</artifactId>
-      <version>0.10.2</version>
-      <optional>true</optional>
-    </dependency>
 
     <!-- Monitoring -->
     <dependency>
@@ -432,7 +426,6 @@
                   <exclude>info.picocli</exclude>
                   <exclude>io.netty</exclude>
                   <exclude>jakarta.*</exclude>
-                  <exclude>me.tongfei</exclude>
                   <exclude>nl.big-o</exclude>
                   <exclude>org.apache.camel</exclude>
                   <exclude>org.apache.commons:commons-csv</exclude>
@@ -441,7 +434,6 @@
                   <exclude>org.checkerframework</exclude>
                   <exclude>org.eclipse.angus</exclude>
                   <exclude>org.glassfish.jaxb</exclude>
-                  <exclude>org.jline</exclude>
                   <exclude>org.quartz-scheduler</exclude>
                   <exclude>org.reactivestreams</exclude>
                   <exclude>org.slf4j</exclude>

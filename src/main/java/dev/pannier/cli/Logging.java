@@ -33,6 +33,8 @@ public final class Logging {
     /** The logging system holds its loggers weakly, and would forget their levels. */
     private static final List<Logger> CONFIGURED = new ArrayList<>();
 
+    private static volatile boolean statusLine;
+
     private Logging() {}
 
     enum Format {
@@ -47,6 +49,7 @@ public final class Logging {
     }
 
     static void configure(Format format, boolean verbose) {
+        statusLine = format == Format.TEXT && isTerminal();
         Logger root = Logger.getLogger("");
         for (Handler handler : root.getHandlers()) {
             root.removeHandler(handler);
@@ -59,6 +62,26 @@ public final class Logging {
         } else {
             WARNINGS_ONLY.forEach(name -> level(name, Level.WARNING));
             SILENCED.forEach(name -> level(name, Level.OFF));
+        }
+    }
+
+    /** Java 22 to 24 claim a console always, so a terminal's own variable is asked for too. */
+    @SuppressWarnings("SystemConsoleNull")
+    private static boolean isTerminal() {
+        return System.console() != null
+                && !System.getenv().getOrDefault("TERM", "dumb").equals("dumb");
+    }
+
+    /** True if standard error is a terminal that a person is reading. */
+    static boolean hasStatusLine() {
+        return statusLine;
+    }
+
+    /** Replaces the text on the terminal's last line, which the next log line clears. */
+    static void showStatus(String text) {
+        if (statusLine) {
+            // Wrapping is switched off meanwhile, so that a narrow terminal cuts the line instead of scrolling.
+            System.err.print("\r\033[K\033[?7l" + text + "\033[?7h");
         }
     }
 
@@ -75,6 +98,7 @@ public final class Logging {
 
         @Override
         public void publish(LogRecord record) {
+            showStatus("");
             System.err.println(getFormatter().format(record));
         }
 

@@ -22,8 +22,10 @@ import picocli.CommandLine.ScopeType;
 public final class Main {
     private static final List<Subcommand> COMMANDS = List.of(
             new Subcommand("run", RunCommand.class),
+            new Subcommand("check", CheckCommand.class),
             new Subcommand("history", HistoryCommand.class),
-            new Subcommand("state", StateCommand.class));
+            new Subcommand("state", StateCommand.class),
+            new Subcommand("completion", CompletionCommand.class));
 
     private record Subcommand(String name, Class<?> type) {}
 
@@ -48,19 +50,24 @@ public final class Main {
     }
 
     private static int execute(String... args) {
-        Main main = new Main();
-        CommandLine line = new CommandLine(main);
         // Reading a command's annotations is a noticeable part of a short run, so only the one named is read.
-        boolean named = args.length > 0
-                && COMMANDS.stream().anyMatch(command -> command.name().equals(args[0]));
-        COMMANDS.stream()
-                .filter(command -> !named || command.name().equals(args[0]))
-                .forEach(command -> line.addSubcommand(command.name(), command.type()));
+        CommandLine line = COMMANDS.stream()
+                .filter(command -> args.length > 0 && command.name().equals(args[0]))
+                .findFirst()
+                .map(command -> new CommandLine(new Main()).addSubcommand(command.name(), command.type()))
+                .orElseGet(Main::withEveryCommand);
+        Main main = line.getCommand();
         return line.setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setExecutionStrategy(main::run)
                 .setExecutionExceptionHandler((failure, command, parsed) -> report(failure))
                 .execute(args);
+    }
+
+    static CommandLine withEveryCommand() {
+        CommandLine line = new CommandLine(new Main());
+        COMMANDS.forEach(command -> line.addSubcommand(command.name(), command.type()));
+        return line;
     }
 
     private int run(ParseResult parsed) {

@@ -2,7 +2,6 @@ package dev.pannier.cli;
 
 import dev.pannier.camel.Pannier;
 import dev.pannier.rows.ConfigurationException;
-import dev.pannier.run.Failures;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -13,6 +12,7 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.RouteConfigurationsBuilder;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.main.Main;
+import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.spi.Resource;
 import org.apache.camel.spi.RoutesBuilderLoader;
@@ -52,7 +52,7 @@ final class RouteHost implements AutoCloseable {
         try {
             camel.start();
         } catch (RuntimeException e) {
-            throw new ConfigurationException(String.join("\n", Failures.lines(e)), e);
+            throw RouteFault.whileStarting(e, (ModelCamelContext) camel.getCamelContext());
         }
         return new RouteHost(camel);
     }
@@ -72,7 +72,7 @@ final class RouteHost implements AutoCloseable {
         RoutesBuilderLoader loader = PluginHelper.getRoutesLoader(context).getRoutesLoader("yaml");
         List<RouteBuilder> builders = new ArrayList<>();
         for (Resource file : files) {
-            RouteErrors.in(file, () -> {
+            RouteFault.catchIn(file, () -> {
                 RouteBuilder builder = (RouteBuilder) loader.loadRoutesBuilder(file);
                 builders.add(builder);
                 context.addRoutesConfigurations((RouteConfigurationsBuilder) builder);
@@ -80,13 +80,13 @@ final class RouteHost implements AutoCloseable {
         }
         Set<String> ids = new HashSet<>();
         for (RouteBuilder builder : builders) {
-            RouteErrors.in(builder.getResource(), () -> {
+            RouteFault.catchIn(builder.getResource(), () -> {
                 context.addRoutes(builder);
                 identify(builder, ids);
             });
         }
         for (RouteBuilder builder : builders) {
-            RouteErrors.in(builder.getResource(), () -> context.addTemplatedRoutes(builder));
+            RouteFault.catchIn(builder.getResource(), () -> context.addTemplatedRoutes(builder));
         }
     }
 

@@ -73,6 +73,7 @@ final class RunCommand implements Callable<Integer> {
         RouteHost host = RouteHost.start(files.load(), properties, pannier -> {
             pannier.setRole(Pannier.Role.HOST);
             reportFile.ifPresent(pannier::addListener);
+            pannier.addListener(Progress.start());
         });
         // Runs on SIGTERM too, letting a run in progress finish or roll back.
         Runtime.getRuntime().addShutdownHook(new Thread(host::close, "pannier-stop"));

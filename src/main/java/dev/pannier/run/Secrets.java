@@ -12,8 +12,12 @@ public final class Secrets {
     /** Masking anything shorter would garble ordinary words and numbers, and so give the secret away. */
     private static final int SHORTEST = 4;
 
-    private static final Pattern SETTING = Pattern.compile(
-            "(?i)((?:password|passwd|pwd|secret|token|secretKey|accessKey)=)(RAW\\([^)]*\\)|\\{[^}]*}|\"[^\"]*\"|[^&;\\s]+)");
+    private static final String NAME = "(?:password|passwd|pwd|secret|token|secretKey|accessKey)=";
+
+    /** A value runs to the separator that its name came after, since a password may hold the other one. */
+    private static final Pattern SETTING = Pattern.compile("(?i)(" + NAME + ")"
+            + "(RAW\\([^)]*\\)|\\{(?:}}|[^}])*}|\"[^\"]*\"|(?<=;\\w{0,20}" + NAME + ")[^;\\s]+|[^&\\s]+)");
+
     private static final Pattern USER_INFO = Pattern.compile("(://[^/:@\\s]+:|:thin:[^/@\\s]+/)([^\\s/?;]+)(?=@)");
 
     private static final Set<String> KNOWN = new ConcurrentSkipListSet<>(

@@ -1,0 +1,84 @@
+package dev.pannier.cli;
+
+import dev.pannier.rows.ConfigurationException;
+import dev.pannier.run.Failures;
+import java.util.Optional;
+import org.apache.camel.FailedToCreateRouteException;
+import org.apache.camel.NoSuchEndpointException;
+import org.apache.camel.model.ModelCamelContext;
+import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.spi.Resource;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+
+/** A file or a route that Camel cannot load. It travels as the cause of a message that has the file and the line. */
+final class RouteFault extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    private final String file;
+    private final @Nullable String routeId;
+
+    @FunctionalInterface
+    interface Loading {
+        void run() throws Exception;
+    }
+
+    private RouteFault(String file, @Nullable String routeId, Throwable cause) {
+        super(cause);
+        this.file = file;
+        this.routeId = routeId;
+    }
+
+    String file() {
+        return file;
+    }
+
+    /** Present if the rest of the file may be sound. */
+    Optional<String> routeId() {
+        return Optional.ofNullable(routeId);
+    }
+
+    static void catchIn(Resource file, Loading loading) {
+        try {
+            loading.run();
+        } catch (Exception e) {
+            String name = file.getLocation();
+            String message = Failures.describe(e);
+            throw new ConfigurationException(
+                    message.startsWith(name) ? message : name + inYaml(e), new RouteFault(name, null, e));
+        }
+    }
+
+    /** Explains a failure to start the context. */
+    static ConfigurationException whileStarting(RuntimeException failure, @Nullable ModelCamelContext context) {
+        Optional<RouteDefinition> route = Failures.find(failure, FailedToCreateRouteException.class)
+                .map(FailedToCreateRouteException::getRouteId)
+                .map(id -> context == null ? null : context.getRouteDefinition(id));
+        if (route.isEmpty()) {
+            return new ConfigurationException(String.join("\n", Failures.lines(failure)), failure);
+        }
+        String file = String.valueOf(route.get().getLocation());
+        String cause = Failures.find(failure, NoSuchEndpointException.class)
+                .map(unknown -> "there is no component for " + unknown.getUri().replaceFirst("(?s):.*", ":"))
+                .orElseGet(() -> Failures.describe(failure));
+        return new ConfigurationException(
+                file + ", line " + route.get().getLineNumber() + ", route "
+                        + route.get().getId() + ": " + cause,
+                new RouteFault(file, route.get().getId(), failure));
+    }
+
+    /** The innermost marked exception is the one nearest to the fault. */
+    private static String inYaml(Throwable failure) {
+        String message = ": " + Failures.describe(failure);
+        for (Throwable link = failure; link != null; link = link.getCause()) {
+            if (link instanceof MarkedYamlEngineException marked) {
+                message = marked.getProblemMark()
+                                .map(mark -> ", line " + (mark.getLine() + 1))
+                                .orElse("") + ": "
+                        + marked.getProblem()
+                        + (marked.getCause() == null ? "" : ": " + Failures.describe(marked.getCause()));
+            }
+        }
+        return message;
+    }
+}
