@@ -44,7 +44,7 @@ class ArchitectureTest {
 
     @Test
     void filesTablesAndTopicsDoNotKnowOneAnother() {
-        slices().matching("dev.pannier.([files|table|topic])..")
+        slices().matching("dev.pannier.(files|table|topic)..")
                 .should()
                 .notDependOnEachOther()
                 .check(SOURCE);

@@ -3,6 +3,7 @@ package dev.pannier.camel;
 import dev.pannier.camel.cluster.Cluster;
 import dev.pannier.camel.stock.StockSteps;
 import dev.pannier.camel.text.FreeText;
+import dev.pannier.monitor.Monitor;
 import dev.pannier.rows.ConfigurationException;
 import dev.pannier.run.Engine;
 import dev.pannier.run.RunListener;
@@ -10,6 +11,7 @@ import dev.pannier.run.Secrets;
 import dev.pannier.state.JdbcStateStore;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
@@ -37,6 +39,7 @@ public final class Pannier {
     private @Nullable JdbcStateStore state;
     private @Nullable Engine engine;
     private @Nullable Cluster cluster;
+    private Optional<Monitor> monitor = Optional.empty();
     private Role role = Role.GUEST;
 
     /** How much of the context is Pannier's to run. */
@@ -117,6 +120,7 @@ public final class Pannier {
                 sequence.refuse(new ConfigurationException(String.join("\n", problems)));
             }
             sequence.checkChosenRoutes();
+            monitor = Monitoring.start(context, this);
         }
     }
 
@@ -189,6 +193,7 @@ public final class Pannier {
     }
 
     private synchronized void closeState() {
+        monitor.ifPresent(Monitor::close);
         if (cluster != null) {
             cluster.close();
         }

@@ -49,7 +49,7 @@ public record RoutePlan(
      * @param place the file and line
      * @param feed makes a new feed, which the caller closes
      */
-    public record Input(String place, Supplier<Feed> feed, RejectPolicy rejects) {}
+    public record Input(String place, String description, Supplier<Feed> feed, RejectPolicy rejects) {}
 
     /**
      * The way to one Pannier sink.

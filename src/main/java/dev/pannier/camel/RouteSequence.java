@@ -47,6 +47,10 @@ final class RouteSequence implements RunListener {
         return serving;
     }
 
+    boolean isStopping() {
+        return stopping;
+    }
+
     /** Keeps Camel from starting the route, if starting it is Pannier's job. */
     void hold(Route route) {
         String autoStartup = RoutePlanner.definition(route).getAutoStartup();

@@ -159,7 +159,8 @@ final class RouteWalk {
         try (Feed feed = source.feed()) {
             source.zoneId();
             source.schedule();
-            RoutePlan.Input input = new RoutePlan.Input(place(step), source::feed, source.rejectPolicy());
+            RoutePlan.Input input =
+                    new RoutePlan.Input(place(step), feed.describe(), source::feed, source.rejectPolicy());
             inputs.add(input);
             return new Flow(Optional.of(input), List.of(), feed.declaredSchema(), feed.extent(), feed.describe());
         } catch (PannierException e) {
