@@ -8,6 +8,9 @@ import java.io.OutputStream;
 
 /** Turns rows into files. The same rows always give the same bytes, so that a repeated run can be recognised. */
 public interface FileWriter {
+    /** Throws a ConfigurationException if no file with this name's extensions can be written. */
+    default void check(String name) {}
+
     /**
      * Starts one file. The writer's {@code finish} writes whatever is left and does not close {@code out}; a writer that is
      * dropped unfinished holds nothing that needs closing.

@@ -16,6 +16,8 @@ public final class Batch {
 
     public static final int TARGET_BYTES = 512 * 1024;
 
+    private static final int TARGET_CELLS = 128 * 1024;
+
     private final List<Vector> columns;
     private final Origin origin;
 
@@ -27,6 +29,11 @@ public final class Batch {
                 throw new IllegalArgumentException(column.size() + " values for " + origin.size() + " rows");
             }
         }
+    }
+
+    /** Where a source ends a batch of this many columns, which for a wide one is sooner. */
+    public static int targetRows(int columns) {
+        return Math.max(1, Math.min(TARGET_ROWS, TARGET_CELLS / Math.max(1, columns)));
     }
 
     public int size() {

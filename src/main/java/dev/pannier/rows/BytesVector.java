@@ -15,6 +15,17 @@ public final class BytesVector extends Vector {
         offsets = new int[capacity + 1];
     }
 
+    private BytesVector(ColumnType type, BytesVector same) {
+        super(type, same);
+        data = same.data;
+        offsets = same.offsets;
+    }
+
+    /** The same values, not copied, under another type. Neither vector may grow afterwards. */
+    public BytesVector as(ColumnType newType) {
+        return new BytesVector(newType, this);
+    }
+
     /** The array that {@link #start} and {@link #end} point into. */
     public byte[] array() {
         return data.array();

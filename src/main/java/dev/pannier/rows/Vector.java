@@ -20,6 +20,13 @@ public abstract sealed class Vector permits LongVector, DoubleVector, DecimalVec
         this.nulls = new boolean[capacity];
     }
 
+    /** Shares the rows of a vector that is complete. */
+    Vector(ColumnType type, Vector same) {
+        this.type = type;
+        this.nulls = same.nulls;
+        this.size = same.size;
+    }
+
     /** An empty vector of the class that stores this type. */
     public static Vector of(ColumnType type, int capacity) {
         return switch (type.kind()) {

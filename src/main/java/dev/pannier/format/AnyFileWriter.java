@@ -1,0 +1,118 @@
+package dev.pannier.format;
+
+import dev.pannier.format.csv.CsvEncoder;
+import dev.pannier.format.json.JsonRowWriter;
+import dev.pannier.rows.Batch;
+import dev.pannier.rows.BatchWriter;
+import dev.pannier.rows.Column;
+import dev.pannier.rows.ColumnType.Kind;
+import dev.pannier.rows.ConfigurationException;
+import dev.pannier.rows.Rejects;
+import dev.pannier.rows.Schema;
+import dev.pannier.rows.Spelling;
+import dev.pannier.rows.text.Conversion;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Writes files in whichever format the options or their names say. */
+public final class AnyFileWriter implements FileWriter {
+    private static final int MAX_LEVEL = 9;
+    private static final int MAX_ZSTD_LEVEL = 19;
+
+    private final WriteOptions options;
+
+    public AnyFileWriter(WriteOptions options) {
+        this.options = options;
+    }
+
+    @Override
+    public void check(String name) {
+        FileFormat format = options.packing().formatOf(name);
+        Compression compression = options.packing().compressionOf(name);
+        if (format == FileFormat.JSON || format == FileFormat.XLSX || compression == Compression.ZIP) {
+            throw new ConfigurationException(name + ": " + (compression == Compression.ZIP ? compression : format)
+                    + " can be read but not written; write .csv (with excel=true for spreadsheets), .tsv, .jsonl or"
+                    + " .parquet, and add .gz, .bz2 or .zst to compress text");
+        }
+        Integer level = options.compressionLevel();
+        int most = compression == Compression.ZSTD ? MAX_ZSTD_LEVEL : MAX_LEVEL;
+        if (level != null && (level < 1 || level > most)) {
+            throw new ConfigurationException("compressionLevel must be from 1 to " + most + " for " + name);
+        }
+    }
+
+    @Override
+    public BatchWriter<?> open(String name, Schema schema, OutputStream out, Rejects rejects) throws IOException {
+        check(name);
+        Schema written = asWritten(schema);
+        FileFormat format = options.packing().formatOf(name);
+        TextEncoder encoder = format == FileFormat.JSONL
+                ? jsonLines(written)
+                : new CsvEncoder(written, format, options.csv(), options.lineEnd(), options.charset());
+        BlockOutput blocks = new BlockOutput(out, options.packing().compressionOf(name), options.compressionLevel());
+        BatchWriter<?> writer = new TextFileWriter(written, encoder, options.charset(), blocks, rejects);
+        return options.columns() == null
+                ? writer
+                : converting(Conversion.ofBatches(schema, written, options.zone(), rejects), writer);
+    }
+
+    private TextEncoder jsonLines(Schema schema) {
+        JsonRowWriter json = new JsonRowWriter(schema);
+        byte[] lineEnd = options.lineEnd().text().getBytes(StandardCharsets.UTF_8);
+        return (batch, out, faults) -> {
+            for (int row = 0; row < batch.size(); row++) {
+                json.write(batch, row, out);
+                out.write(lineEnd);
+            }
+        };
+    }
+
+    /** The columns with the types and spellings that this sink asks for. How the source spelled them plays no part. */
+    private Schema asWritten(Schema schema) {
+        List<Column> columns = new ArrayList<>();
+        for (Column column : schema.columns()) {
+            columns.add(new Column(column.name(), column.type()));
+        }
+        Schema stated = options.columns();
+        for (Column column : stated == null ? List.<Column>of() : stated.columns()) {
+            int index = schema.require(column.name(), "columns");
+            if (!column.type().untyped()) {
+                columns.set(index, column.named(schema.column(index).name()));
+            }
+        }
+        return new Schema(columns.stream().map(this::spelled).toList());
+    }
+
+    private Column spelled(Column column) {
+        Kind kind = column.type().kind();
+        Spelling spelling = column.spelling().within(options.spelling());
+        if (spelling.pattern() == null && (kind == Kind.TIMESTAMP || kind == Kind.INSTANT)) {
+            spelling = spelling.withPattern(options.spelling().pattern());
+        }
+        return new Column(
+                column.name(), column.type(), spelling.pattern() == null ? spelling : spelling.orZone(options.zone()));
+    }
+
+    private static <T> BatchWriter<T> converting(UnaryOperator<Batch> conversion, BatchWriter<T> writer) {
+        return new BatchWriter<>() {
+            @Override
+            public T prepare(Batch batch) throws IOException {
+                return writer.prepare(conversion.apply(batch));
+            }
+
+            @Override
+            public void write(T prepared) throws IOException {
+                writer.write(prepared);
+            }
+
+            @Override
+            public void finish() throws IOException {
+                writer.finish();
+            }
+        };
+    }
+}

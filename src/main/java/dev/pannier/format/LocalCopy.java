@@ -1,0 +1,35 @@
+package dev.pannier.format;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+
+/** An input as a file on disk, for formats that are read from their end. A copy is made only if it is not there already. */
+public record LocalCopy(Path path, boolean temporary) implements Closeable {
+    public static LocalCopy of(Input input) throws IOException {
+        Optional<Path> local = input.localFile();
+        if (local.isPresent()) {
+            return new LocalCopy(local.get(), false);
+        }
+        LocalCopy copy = new LocalCopy(Files.createTempFile("pannier-", ".copy"), true);
+        try (InputStream in = input.open();
+                OutputStream out = Files.newOutputStream(copy.path)) {
+            in.transferTo(out);
+            return copy;
+        } catch (IOException | RuntimeException e) {
+            copy.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        if (temporary) {
+            Files.deleteIfExists(path);
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package dev.pannier.format.csv;
+
+import dev.pannier.rows.ConfigurationException;
+
+/** How CSV is written. Each part is the option of the same name. */
+public record CsvStyle(CsvSyntax syntax, Quoting quoting, String nullString, boolean header, boolean excel) {
+    /** Which values are put in quotes. NULL never is. */
+    public enum Quoting {
+        MINIMAL,
+        ALL,
+        NONE
+    }
+
+    public CsvStyle {
+        if (syntax.quote() == CsvSyntax.NONE && quoting == Quoting.ALL) {
+            throw new ConfigurationException("quoting=all needs a quote");
+        }
+        quoting = syntax.quote() == CsvSyntax.NONE ? Quoting.NONE : quoting;
+    }
+}

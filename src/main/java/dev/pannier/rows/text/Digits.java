@@ -1,0 +1,103 @@
+package dev.pannier.rows.text;
+
+import com.fasterxml.jackson.core.io.NumberOutput;
+import dev.pannier.rows.ByteBuilder;
+import dev.pannier.rows.DecimalVector;
+
+/** Reads and writes decimal digits in place. */
+final class Digits {
+    private static final int LONGEST = 24;
+    private static final long[] POWERS_OF_TEN = new long[19];
+
+    static {
+        POWERS_OF_TEN[0] = 1;
+        for (int i = 1; i < POWERS_OF_TEN.length; i++) {
+            POWERS_OF_TEN[i] = POWERS_OF_TEN[i - 1] * 10;
+        }
+    }
+
+    private Digits() {}
+
+    static long powerOfTen(int power) {
+        return POWERS_OF_TEN[power];
+    }
+
+    /** The value of two digits, or a large negative number if they are something else. */
+    static int readTwo(byte[] text, int at) {
+        int tens = text[at] - '0';
+        int ones = text[at + 1] - '0';
+        return (tens | ones | (9 - tens) | (9 - ones)) < 0 ? -1_000_000 : tens * 10 + ones;
+    }
+
+    /** The value of up to nine digits, or a negative number if they are something else. */
+    static int read(byte[] text, int from, int to) {
+        int value = 0;
+        for (int at = from; at < to; at++) {
+            int digit = text[at] - '0';
+            if (digit < 0 || digit > 9) {
+                return -1;
+            }
+            value = value * 10 + digit;
+        }
+        return value;
+    }
+
+    static void putTwo(int value, byte[] into, int at) {
+        int tens = (value * 103) >> 10;
+        into[at] = (byte) ('0' + tens);
+        into[at + 1] = (byte) ('0' + value - tens * 10);
+    }
+
+    /** Fills the range with the value's last digits. */
+    static void put(long value, byte[] into, int from, int to) {
+        long rest = value;
+        for (int at = to - 1; at >= from; at--) {
+            long next = rest / 10;
+            into[at] = (byte) ('0' + (rest - next * 10));
+            rest = next;
+        }
+    }
+
+    static void writeLong(long value, ByteBuilder out) {
+        out.setLength(NumberOutput.outputLong(value, out.reserve(LONGEST), out.length()));
+    }
+
+    static void writeDecimal(DecimalVector values, int row, ByteBuilder out) {
+        int scale = values.scale(row);
+        if (values.isCompact(row) && scale < POWERS_OF_TEN.length) {
+            writeScaled(values.unscaled(row), scale, out);
+        } else {
+            out.writeUtf8(values.getDecimal(row).toPlainString());
+        }
+    }
+
+    /** The shortest digits that read back as this double, laid out as {@link Double#toString} does. */
+    static void writeDouble(double value, ByteBuilder out) {
+        double size = Math.abs(value);
+        long scaled = Math.round(value * 1e6);
+        if (size >= 1e-3 && size < 1e7 && (double) scaled / 1e6 == value) {
+            writeScaled(scaled, 6, out);
+            byte[] text = out.array();
+            int end = out.length();
+            while (text[end - 1] == '0' && text[end - 2] != '.') {
+                end--;
+            }
+            out.setLength(end);
+        } else {
+            out.writeUtf8(NumberOutput.toString(value, true));
+        }
+    }
+
+    private static void writeScaled(long unscaled, int scale, ByteBuilder out) {
+        if (unscaled < 0) {
+            out.write('-');
+        }
+        long digits = Math.abs(unscaled);
+        writeLong(digits / POWERS_OF_TEN[scale], out);
+        if (scale > 0) {
+            out.write('.');
+            put(digits, out.reserve(scale), out.length(), out.length() + scale);
+            out.setLength(out.length() + scale);
+        }
+    }
+}

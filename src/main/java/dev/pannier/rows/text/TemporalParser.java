@@ -1,0 +1,141 @@
+package dev.pannier.rows.text;
+
+import static dev.pannier.rows.text.IsoTimes.DATE_LENGTH;
+import static dev.pannier.rows.text.IsoTimes.INVALID;
+import static dev.pannier.rows.text.IsoTimes.NANOS_PER_SECOND;
+import static dev.pannier.rows.text.IsoTimes.SECONDS_PER_DAY;
+
+import dev.pannier.rows.BadValueException;
+import dev.pannier.rows.ColumnType;
+import dev.pannier.rows.ColumnType.Kind;
+import dev.pannier.rows.LongVector;
+import dev.pannier.rows.Spelling;
+import dev.pannier.rows.TimestampVector;
+import dev.pannier.rows.Vector;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.temporal.ChronoField;
+import org.jspecify.annotations.Nullable;
+
+/** Reads dates, times, timestamps and instants. */
+final class TemporalParser extends TwoStepParser {
+    private static final int OFFSET_LENGTH = "+09:00".length();
+
+    private final Kind kind;
+    private final Clocks clocks;
+    private final boolean iso;
+    private final @Nullable FixedLayout layout;
+
+    /** Made at first need where there is a layout, since clean input then never loads a formatter. */
+    private volatile @Nullable TimePattern formatter;
+
+    TemporalParser(ColumnType type, Spelling spelling) {
+        super(spelling);
+        kind = type.kind();
+        clocks = new Clocks(spelling.zone());
+        String pattern = spelling.pattern();
+        iso = pattern == null;
+        layout = pattern == null || kind == Kind.TIME ? null : FixedLayout.of(pattern);
+        formatter = pattern == null || layout != null ? null : new TimePattern(pattern);
+    }
+
+    @Override
+    public void parse(byte[] text, int from, int to, Vector into) {
+        boolean read = layout != null ? readLayout(layout, text, from, to, into) : iso && readIso(text, from, to, into);
+        if (!read) {
+            parseSlowly(text, from, to, into);
+        }
+    }
+
+    private boolean readLayout(FixedLayout fixed, byte[] text, int from, int to, Vector into) {
+        long day = fixed.readDate(text, from, to);
+        return day != INVALID && add(day, fixed.readTime(text, from), into);
+    }
+
+    private boolean readIso(byte[] text, int from, int to, Vector into) {
+        if (kind == Kind.TIME) {
+            long time = IsoTimes.readTime(text, from, to);
+            if (time != INVALID) {
+                ((LongVector) into).addLong(time);
+            }
+            return time != INVALID;
+        }
+        long day = to - from < DATE_LENGTH ? INVALID : IsoTimes.readDate(text, from);
+        int separator = from + DATE_LENGTH;
+        if (day == INVALID || to == separator) {
+            return day != INVALID && add(day, 0, into);
+        }
+        if (text[separator] != ' ' && text[separator] != 'T') {
+            return false;
+        }
+        return add(day, IsoTimes.readTime(text, separator + 1, to), into)
+                || (kind == Kind.INSTANT && readWithOffset(day, text, separator + 1, to, (TimestampVector) into));
+    }
+
+    private static boolean readWithOffset(long day, byte[] text, int from, int to, TimestampVector into) {
+        int end = to - 1;
+        int offset = 0;
+        if (text[end] != 'Z') {
+            end = to - OFFSET_LENGTH;
+            int hours = Digits.readTwo(text, end + 1);
+            int minutes = Digits.readTwo(text, end + 4);
+            if ((text[end] != '+' && text[end] != '-') || text[end + 3] != ':') {
+                return false;
+            }
+            if ((hours | minutes) < 0 || hours > 17 || minutes > 59) {
+                return false;
+            }
+            offset = (hours * 3600 + minutes * 60) * (text[end] == '-' ? -1 : 1);
+        }
+        long time = IsoTimes.readTime(text, from, end);
+        if (time != INVALID) {
+            into.addTimestamp(
+                    day * SECONDS_PER_DAY + time / NANOS_PER_SECOND - offset, (int) (time % NANOS_PER_SECOND));
+        }
+        return time != INVALID;
+    }
+
+    private boolean add(long day, long time, Vector into) {
+        if (time != INVALID) {
+            clocks.add(day * SECONDS_PER_DAY + time / NANOS_PER_SECOND, (int) (time % NANOS_PER_SECOND), into);
+        }
+        return time != INVALID;
+    }
+
+    @Override
+    void parseSpelled(String text, Vector into) {
+        TimePattern pattern = pattern();
+        Moment moment = pattern != null ? pattern.read(text) : DateSpellings.read(text, spelling.dateOrder());
+        if (moment == null || (kind == Kind.TIME ? moment.time() == null : iso && moment.date() == null)) {
+            throw new BadValueException("is not " + (kind == Kind.INSTANT ? "an " : "a ") + into.type()
+                    + (text.chars().anyMatch(Character::isDigit)
+                            ? " in a known spelling; give the column a pattern in columns"
+                            : "; if it stands for a missing value, set nullString to it"));
+        }
+        ZoneId zone = moment.zone();
+        if (zone != null && kind != Kind.INSTANT && (pattern == null || !pattern.countsFromEpoch())) {
+            throw new BadValueException(
+                    "has a time zone, which a " + into.type() + " would lose; declare the column an instant");
+        }
+        LocalDate date = moment.date();
+        LocalTime time = moment.time() == null ? LocalTime.MIDNIGHT : moment.time();
+        if (kind != Kind.TIME) {
+            long day = date == null ? 0 : date.toEpochDay();
+            (zone == null ? clocks : new Clocks(zone))
+                    .add(day * SECONDS_PER_DAY + time.toSecondOfDay(), time.get(ChronoField.NANO_OF_SECOND), into);
+        } else if (date == null || pattern != null) {
+            into.add(time);
+        } else {
+            throw new BadValueException("has a date, which a time would lose; use a timestamp column");
+        }
+    }
+
+    private @Nullable TimePattern pattern() {
+        String pattern = spelling.pattern();
+        if (formatter == null && pattern != null) {
+            formatter = new TimePattern(pattern);
+        }
+        return formatter;
+    }
+}
