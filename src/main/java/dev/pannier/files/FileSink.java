@@ -64,6 +64,7 @@ public final class FileSink implements Sink {
         } else if (options.doneFile().filter(name -> !name.matches("[^/{}]+")).isPresent()) {
             throw new ConfigurationException("a sink's doneFile is a plain name, such as _SUCCESS");
         }
+        format.check(path);
     }
 
     @Override
@@ -94,11 +95,10 @@ public final class FileSink implements Sink {
         Map<String, String> variables = new HashMap<>(run.variables());
         variables.putIfAbsent("table", "table");
         PathTemplate paths = template.bind(run.time(), variables);
-        Schema schema = columns.orElseGet(() -> Schema.of(new Column("any", ColumnType.STRING)));
         if (columns.isPresent()) {
-            RowPaths.of(paths, schema, Rejects.NONE_ALLOWED);
+            RowPaths.of(paths, columns.get(), Rejects.NONE_ALLOWED);
+            format.open(paths.outline(), columns.get(), OutputStream.nullOutputStream(), Rejects.NONE_ALLOWED);
         }
-        format.open(paths.outline(), schema, OutputStream.nullOutputStream(), Rejects.NONE_ALLOWED);
         store.checkWritable(paths.folder());
     }
 

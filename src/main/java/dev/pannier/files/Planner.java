@@ -75,7 +75,7 @@ final class Planner {
             return "Set ifExists=replace to overwrite it, or put {run:yyyy-MM-dd-HHmmss} in the path";
         }
         return paths.hasPart()
-                ? "It comes from before this route's state was reset; move the old files away, or set ifExists=replace"
+                ? "It comes from before this route's state was deleted; move the old files away, or set ifExists=replace"
                 : "Put {part} in the path, so that each lot of rows gets a name of its own";
     }
 

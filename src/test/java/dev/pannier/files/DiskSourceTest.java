@@ -1,0 +1,126 @@
+package dev.pannier.files;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.pannier.rows.PannierException;
+import dev.pannier.run.Feed;
+import dev.pannier.run.RunReport;
+import dev.pannier.run.Step;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Also covers how an inbox gets past bad files, which is the same on every store. */
+class DiskSourceTest extends FileSourceContract {
+    @Override
+    Area newArea(Path folder) {
+        return new Area.Disk(folder);
+    }
+
+    @Test
+    void loadsAHalfWrittenFileWithAnOldDateOnceAndComplete() throws IOException {
+        put("in/a.csv", 1);
+        Path file = Path.of(area.location("in/a.csv"));
+        Files.setLastModifiedTime(file, FileTime.from(Instant.now().minus(Duration.ofDays(1))));
+
+        RunReport early = loads.fire(
+                        feed("in").inbox().settle(Duration.ofHours(1)).build(), append)
+                .get(0);
+        assertThat(early.loads().get(0).notes()).containsExactly("1 file still being written");
+        Files.writeString(file, "2\n", StandardOpenOption.APPEND);
+        Feed feed = feed("in").inbox().settle(Duration.ofMillis(200)).build();
+
+        assertThat(poll(feed, append)).containsExactly(1, 2);
+        assertThat(poll(feed, append)).isEmpty();
+    }
+
+    @Test
+    void trustsADoneFileOnlyForWhatWasWrittenBeforeIt() throws IOException {
+        put("in/a.csv", 1);
+        area.put("in/_SUCCESS", "");
+        Instant done =
+                area.store().find(area.location("in/_SUCCESS")).orElseThrow().changedAt();
+        await().until(() -> {
+            put("in/b.csv", 2);
+            return area.store()
+                    .find(area.location("in/b.csv"))
+                    .orElseThrow()
+                    .changedAt()
+                    .isAfter(done);
+        });
+
+        assertThat(poll(
+                        feed("in")
+                                .inbox()
+                                .doneFile("_SUCCESS")
+                                .settle(Duration.ofHours(1))
+                                .build(),
+                        append))
+                .containsExactly(1);
+    }
+
+    @Test
+    void takesAMissingFolderForAMistakeEvenOnASchedule() {
+        assertThat(errors(feed("inbx/*.csv").inbox().build(), append))
+                .singleElement()
+                .asString()
+                .contains("there is no folder");
+        assertThat(poll(feed("{run:yyyy}/*.csv").inbox().build(), append)).isEmpty();
+    }
+
+    @Test
+    void readsALinkedFolderOnce() throws IOException {
+        put("in/2024/a.csv", 1);
+        Files.createSymbolicLink(Path.of(area.location("in/latest")), Path.of("2024"));
+        Files.createSymbolicLink(Path.of(area.location("in/2024/up")), Path.of(".."));
+
+        assertThat(poll(feed("in/**").build(), upsert)).containsExactly(1);
+    }
+
+    @Test
+    void getsPastAFileThatTheFailureDoesNotNameWithOneRunPerFiring() throws IOException {
+        for (int id = 1; id <= 8; id++) {
+            put("in/" + id + ".csv", id);
+        }
+        Feed feed = feed("in").inbox().moveTo("done", "bad").build();
+        Step refusingThree = (input, load) -> input.map(input.schema(), batch -> {
+            if (batch.column(0).get(0).equals(3L)) {
+                throw new PannierException("duplicate key");
+            }
+            return batch;
+        });
+
+        for (int poll = 0; poll < 8; poll++) {
+            loads.report(feed.fire(Instant.EPOCH).next().orElseThrow(), List.of(refusingThree), List.of(append));
+        }
+
+        assertThat(drain(append)).containsExactly(1, 2, 4, 5, 6, 7, 8);
+        assertThat(area.names()).filteredOn(name -> !name.startsWith("done/")).containsExactly("in/3.csv");
+    }
+
+    @Test
+    void blamesNoFileForATargetThatIsDown() throws IOException {
+        put("in/a.csv", 1);
+        put("in/b.csv", 2);
+        area.put("out", "in the way");
+        Feed feed = feed("in").inbox().moveTo("done", "bad").build();
+
+        assertThat(errors(feed, area.sink("out/{part}.csv", Area.FAIL))).hasSize(1);
+
+        assertThat(poll(feed, append)).containsExactly(1, 2);
+    }
+
+    @Test
+    void refusesToMoveFilesOntoThemselves() {
+        assertThatThrownBy(() -> feed("in/*.csv").moveTo("in", "bad").build())
+                .hasMessageContaining("source's own folder");
+    }
+}
