@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Dates and times as people write them, where no pattern is given. */
 final class DateSpellings {
+    static final String AMBIGUOUS =
+            "is ambiguous: set dateOrder to DMY if the day comes first, or to MDY if the month does";
+
     private static final int LONGEST = 80;
     private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\\.?,? )?";
     private static final String DAY = "(?<day>\\d\\d?)(?:st|nd|rd|th)?";
@@ -88,8 +91,7 @@ final class DateSpellings {
         int second = Integer.parseInt(date.group(3));
         DateOrder order = stated != null ? stated : orderShownBy(date.group());
         if (order == null && first != second && first * second > 0) {
-            throw new BadValueException(
-                    "is ambiguous: set dateOrder to DMY if the day comes first, or to MDY if the" + " month does");
+            throw new BadValueException(AMBIGUOUS);
         }
         int year = number(date, "year");
         return order == DateOrder.MDY ? LocalDate.of(year, first, second) : LocalDate.of(year, second, first);

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Numbers as people write them. Each is read with a decimal point and with a decimal comma, and must not be both. */
 public final class NumberSpellings {
+    static final String AMBIGUOUS = "is ambiguous: set decimalMark to point to read it as ";
+
     /** Arithmetic on longer numbers takes time out of all proportion. */
     private static final int MAX_DIGITS = 1000;
 
@@ -78,8 +80,8 @@ public final class NumberSpellings {
         if (point.compareTo(comma) == 0 || (trusted && text.indexOf(',') < 0)) {
             return point;
         }
-        throw new BadValueException("is ambiguous: set decimalMark to point to read it as " + point.toPlainString()
-                + ", or to comma to read it as " + comma.toPlainString());
+        throw new BadValueException(
+                AMBIGUOUS + point.toPlainString() + ", or to comma to read it as " + comma.toPlainString());
     }
 
     /** Accountants write a negative number in parentheses, and some systems put the minus last. */
