@@ -29,6 +29,7 @@ public abstract class PannierEndpoint extends DefaultEndpoint {
     private final List<String> problemsAsSource = new ArrayList<>();
     private final List<String> problemsAsTarget = new ArrayList<>();
     private @Nullable Target target;
+    private volatile boolean polled;
 
     /** What a {@code to:} does with rows. */
     sealed interface Target {}
@@ -104,7 +105,13 @@ public abstract class PannierEndpoint extends DefaultEndpoint {
 
     @Override
     public final PollingConsumer createPollingConsumer() {
+        polled = true;
         return new FeedPoller(this);
+    }
+
+    /** True once a {@code poll:} reads this source, whose schedule is then the route's. */
+    protected final boolean isPolled() {
+        return polled;
     }
 
     @Override

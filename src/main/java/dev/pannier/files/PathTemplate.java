@@ -1,6 +1,7 @@
 package dev.pannier.files;
 
 import dev.pannier.rows.ConfigurationException;
+import dev.pannier.rows.text.TimePattern;
 import dev.pannier.run.Run;
 import java.time.Instant;
 import java.time.ZoneId;
@@ -8,7 +9,6 @@ import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -78,16 +78,16 @@ public final class PathTemplate {
         if (kind.equals("part") && detail.matches("[1-9]?")) {
             return new Part(detail.isEmpty() ? USUAL_PART_WIDTH : Integer.parseInt(detail));
         } else if (kind.equals("run") && !detail.isEmpty()) {
-            return new RunTime(timeFormat(detail));
+            return new RunTime(TimePattern.checked(detail));
         } else if (kind.equals("record") && !detail.isEmpty()) {
-            timeFormat(detail);
+            TimePattern.checked(detail);
             return new RowField(null, detail);
         } else if (kind.equals("column") && detail.matches("[^:]+(:.+)?")) {
             String[] nameAndPattern = detail.split(":", 2);
             if (nameAndPattern.length == 1) {
                 return new RowField(detail, null);
             }
-            timeFormat(nameAndPattern[1]);
+            TimePattern.checked(nameAndPattern[1]);
             return new RowField(nameAndPattern[0], nameAndPattern[1]);
         } else if (field.equals("table")) {
             return new Variable(field);
@@ -95,31 +95,6 @@ public final class PathTemplate {
         throw new ConfigurationException("{" + field + "} in " + template + " is not a field; a path may have"
                 + " {run:PATTERN}, {column:NAME}, {column:NAME:PATTERN}, {record:PATTERN}, {table}, {part} and"
                 + " {part:DIGITS}");
-    }
-
-    static DateTimeFormatter timeFormat(String pattern) {
-        String letters = pattern.replaceAll("'[^']*'", "");
-        String mistake = null;
-        if (letters.contains("Y") && !letters.contains("w")) {
-            mistake = "Y is the year that the week belongs to, which is wrong around New Year; write yyyy";
-        } else if (letters.contains("D") && letters.contains("M")) {
-            mistake = "D is the day of the year; write dd for the day of the month";
-        } else if (letters.contains("h") && !letters.contains("a")) {
-            mistake = "h counts to 12, so morning and afternoon would share a name; write HH";
-        } else if (letters.contains("m") && letters.contains("y") && !letters.contains("M")) {
-            mistake = "m is the minute; write MM for the month";
-        }
-        if (mistake != null) {
-            throw new ConfigurationException("in the pattern " + pattern + ", " + mistake);
-        }
-        try {
-            return DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH);
-        } catch (IllegalArgumentException e) {
-            throw new ConfigurationException(
-                    pattern + " is not a java.time pattern such as yyyy-MM-dd: " + e.getMessage()
-                            + ". Put other letters outside the braces",
-                    e);
-        }
     }
 
     /** Refuses the fields that only a sink's path can have. */

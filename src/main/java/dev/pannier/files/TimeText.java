@@ -1,6 +1,7 @@
 package dev.pannier.files;
 
 import dev.pannier.rows.ColumnType;
+import dev.pannier.rows.text.TimePattern;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -24,7 +25,7 @@ final class TimeText {
 
     TimeText(String pattern, ZoneId zone) {
         this.pattern = pattern;
-        this.format = PathTemplate.timeFormat(pattern);
+        this.format = TimePattern.checked(pattern);
         this.zone = zone;
         String letters = pattern.replaceAll("'[^']*'", "");
         if (letters.matches(".*[SnNA].*")) {

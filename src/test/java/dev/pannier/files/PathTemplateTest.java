@@ -31,7 +31,7 @@ class PathTemplateTest {
     @CsvSource({
         "{run:YYYY/MM/dd}, write yyyy",
         "{run:yyyy-MM-DD}, write dd",
-        "{run:yyyy-mm-dd}, write MM",
+        "{run:yyyy-mm-dd/HH}, write MM",
         "{column:at:yyyyMMddhh}, write HH",
         "{run:today}, not a java.time pattern",
         "{run}, is not a field",

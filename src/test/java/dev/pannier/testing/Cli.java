@@ -19,6 +19,8 @@ public final class Cli {
             List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx128m", "-Daws.disableEc2Metadata=true"));
     private final Map<String, String> environment = new HashMap<>();
 
+    private String limits = "";
+
     public record Result(int exitCode, String out, String err) {}
 
     /** A process whose output goes to files, so that it never blocks on a full pipe. */
@@ -56,6 +58,12 @@ public final class Cli {
         return this;
     }
 
+    /** Runs the process under these arguments of the shell's {@code ulimit}. */
+    public Cli ulimit(String arguments) {
+        limits = arguments;
+        return this;
+    }
+
     public Cli env(String name, String value) {
         environment.put(name, value);
         return this;
@@ -81,6 +89,9 @@ public final class Cli {
 
     public Running start(String... args) {
         List<String> command = new ArrayList<>();
+        if (!limits.isEmpty()) {
+            command.addAll(List.of("sh", "-c", "ulimit " + limits + " && exec \"$@\"", "sh"));
+        }
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(jvmOptions);
         command.addAll(List.of("-cp", classPath(), "dev.pannier.cli.Main"));

@@ -52,7 +52,7 @@ public final class FilesEndpoint extends ScheduledEndpoint {
     @UriParam(
             label = "consumer",
             description = "How long a file on disk must have been left alone before it is read. The default is 5s"
-                    + " with a schedule or read=new, and otherwise 0.")
+                    + " with a schedule, poll: or read=new, and otherwise 0.")
     private @Nullable String settle;
 
     @UriParam(label = "consumer", description = "Reads only files whose names sort after this one.")
@@ -107,10 +107,11 @@ public final class FilesEndpoint extends ScheduledEndpoint {
             throw new ConfigurationException("read=changed compares a table's rows; for files use read=new, which also"
                     + " loads a changed file again into an upsert");
         }
-        Duration usualSettle = isScheduled() || read == Read.NEW ? USUAL_SETTLE : Duration.ZERO;
+        boolean scheduled = isScheduled() || isPolled();
+        Duration usualSettle = scheduled || read == Read.NEW ? USUAL_SETTLE : Duration.ZERO;
         FileFeed.Options options = new FileFeed.Options(
                 read == Read.NEW ? Extent.INCREMENT : Extent.WHOLE,
-                isScheduled(),
+                scheduled,
                 repeat,
                 allowEmpty,
                 settle == null ? usualSettle : Durations.parse("settle", settle),

@@ -22,7 +22,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A {@code java.time} pattern that never rolls a bad date over, or a count of units since 1970. */
-final class TimePattern {
+public final class TimePattern {
     /** Each is a thousandth of the one before. */
     private static final List<String> EPOCH_UNITS = List.of("epochSecond", "epochMilli", "epochMicro", "epochNano");
 
@@ -41,7 +41,7 @@ final class TimePattern {
         letters = epochUnit >= 0 ? "" : pattern.replaceAll("'[^']*'", " ");
         refuse(has("Y") && !has("w"), "Y is the year of the week, which is wrong around New Year; write yyyy");
         refuse(has("D") && has("M"), "D is the day of the year; write dd");
-        refuse(has("m") && has("yu") && !has("MLDHhkK"), "m is the minute; write MM for the month");
+        refuse(has("m") && has("yu") && !has("MLDw"), "m is the minute; write MM for the month");
         refuse(has("hK") && !has("aB"), "h is the hour on a 12-hour clock; write HH, or add a for AM and PM");
         try {
             exact = formatter(new DateTimeFormatterBuilder());
@@ -49,6 +49,13 @@ final class TimePattern {
         } catch (IllegalArgumentException e) {
             throw new ConfigurationException("'" + pattern + "' is not a java.time pattern: " + e.getMessage(), e);
         }
+    }
+
+    /** The pattern as a formatter for dates and times, or a ConfigurationException if it has one of the usual slips. */
+    public static DateTimeFormatter checked(String pattern) {
+        TimePattern checked = new TimePattern(pattern);
+        checked.refuse(checked.countsFromEpoch(), "there is no date or time; write one such as yyyy-MM-dd");
+        return checked.exact;
     }
 
     private DateTimeFormatter formatter(DateTimeFormatterBuilder builder) {

@@ -1,0 +1,136 @@
+package dev.pannier.bench;
+
+import dev.pannier.testing.S3Server;
+import java.io.BufferedReader;
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.apache.commons.io.FileUtils;
+
+/** Files to S3 and to disk, and the cost of looking at a full inbox. */
+final class FileJobs implements Jobs {
+    private static final int INBOX_FILES = 100_000;
+    private static final String COPY = """
+            - route:
+                id: copy
+                from:
+                  uri: "files:{{in}}/*.csv.gz"
+                  parameters: {columns: "%s", nullString: "NULL"}
+                  steps:
+                    - to: "files:{{out}}"
+            """.formatted(Purchases.COLUMNS);
+    private static final String INBOX = """
+            - route:
+                id: inbox
+                from:
+                  uri: "files:{{in}}/*.csv"
+                  parameters: {read: new, settle: "0", columns: "id long"}
+                  steps:
+                    - to: "files:out/{part}.csv?rollSize=1GB"
+            """;
+
+    @Override
+    public List<Job> jobs(Bench bench) {
+        return List.of(
+                new Job("gzip-to-s3", () -> toS3(bench)),
+                new Job("split-by-day", () -> splitByDay(bench)),
+                new Job("inbox-idle", () -> inbox(bench)));
+    }
+
+    private static List<Contender> toS3(Bench bench) throws Exception {
+        S3Server s3 = bench.server(S3Server.class, () -> {
+            FileUtils.deleteDirectory(bench.data("s3").toFile());
+            return S3Server.onDisk(bench.data("s3"));
+        });
+        String bucket = s3.newBucket();
+        List<String> properties = new ArrayList<>(List.of(
+                "in=" + bench.gzippedPurchases().folder(),
+                "bucket=" + bucket,
+                "out=s3://" + bucket + "/out/{run:yyyy-MM-dd}/{part}.csv"));
+        s3.properties().forEach((name, value) -> properties.add(name + "=" + value));
+        String[] settings = properties.toArray(String[]::new);
+        Contender.Action prepare = () -> {
+            bench.clearWork();
+            s3.keys(bucket)
+                    .forEach(key -> s3.client()
+                            .deleteObject(delete -> delete.bucket(bucket).key(key)));
+        };
+        Callable<String> result = () -> {
+            Lines lines = new Lines();
+            for (String key : s3.keys(bucket)) {
+                lines.add(s3.client().getObject(get -> get.bucket(bucket).key(key)));
+            }
+            return lines.toString();
+        };
+        List<String> stock = List.of("once.yaml", "gzip-to-s3.yaml");
+        return List.of(
+                new Contender("Pannier", prepare, () -> bench.pannier(COPY, settings), result),
+                new Contender("stock Camel", prepare, () -> bench.stockCamel(stock, settings), result));
+    }
+
+    /** Shows what splitting costs, against the same rows written as they come. */
+    private static List<Contender> splitByDay(Bench bench) throws Exception {
+        String in = "in=" + bench.gzippedPurchases().folder();
+        Callable<String> result = () -> linesIn(bench.work().resolve("out"));
+        return List.of(
+                new Contender(
+                        "Pannier",
+                        bench::clearWork,
+                        () -> bench.pannier(COPY, in, "out=out/{column:purchase}.csv"),
+                        result),
+                new Contender(
+                        "Pannier, not split",
+                        bench::clearWork,
+                        () -> bench.pannier(COPY, in, "out=out/{part}.csv"),
+                        result));
+    }
+
+    private static List<Contender> inbox(Bench bench) throws Exception {
+        Path inbox = Files.createDirectories(bench.data("inbox"));
+        for (int id = inbox.toFile().list().length; id < INBOX_FILES; id++) {
+            Files.writeString(inbox.resolve(id + ".csv"), "id\n" + id + "\n");
+        }
+        bench.clearWork();
+        bench.pannier(INBOX, "in=" + inbox);
+        return List.of(new Contender(
+                "Pannier",
+                () -> {},
+                () -> bench.pannier(INBOX, "in=" + inbox),
+                () -> linesIn(bench.work().resolve("out"))));
+    }
+
+    private static String linesIn(Path folder) throws IOException {
+        Lines lines = new Lines();
+        for (File file : folder.toFile().listFiles()) {
+            lines.add(Files.newInputStream(file.toPath()));
+        }
+        return lines.toString();
+    }
+
+    /** Sums rows in any order. Dashes are left out, since a peer that keeps dates as text writes {@code 20240301}. */
+    private static final class Lines {
+        private long count;
+        private long sum;
+
+        void add(InputStream csv) throws IOException {
+            try (BufferedReader reader = new BufferedReader(new InputStreamReader(csv, StandardCharsets.UTF_8))) {
+                reader.lines().skip(1).forEach(line -> {
+                    count++;
+                    sum += line.replace("-", "").hashCode();
+                });
+            }
+        }
+
+        @Override
+        public String toString() {
+            return count + " rows, sum " + sum;
+        }
+    }
+}
