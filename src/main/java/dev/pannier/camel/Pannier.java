@@ -121,6 +121,9 @@ public final class Pannier {
             }
             sequence.checkChosenRoutes();
             monitor = Monitoring.start(context, this);
+        } else {
+            // Camel drops the routes' definitions once it has started.
+            plans();
         }
     }
 

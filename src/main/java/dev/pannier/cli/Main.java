@@ -23,6 +23,7 @@ public final class Main {
     private static final List<Subcommand> COMMANDS = List.of(
             new Subcommand("run", RunCommand.class),
             new Subcommand("check", CheckCommand.class),
+            new Subcommand("preview", PreviewCommand.class),
             new Subcommand("history", HistoryCommand.class),
             new Subcommand("state", StateCommand.class),
             new Subcommand("completion", CompletionCommand.class));

@@ -68,6 +68,11 @@ final class FileSource implements Source {
     }
 
     @Override
+    public boolean usesUpInput() {
+        return options.moveTo().isPresent();
+    }
+
+    @Override
     public Extract open(Reading reading) throws IOException {
         Finder.Listing found = listing();
         if (!found.waiting().isEmpty()) {

@@ -1,6 +1,7 @@
 package dev.pannier.run;
 
 import dev.pannier.rows.Batches;
+import dev.pannier.rows.ConfigurationException;
 import dev.pannier.rows.PannierException;
 import dev.pannier.run.RunListener.Stage;
 import java.io.IOException;
@@ -9,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,9 +41,17 @@ final class CommitProtocol {
         this.rows = rows;
         this.source = rows.source();
         this.sink = sink;
-        this.stream = new StreamKey(run.routeId(), source.identity(), sink.identity(run));
+        this.stream = new StreamKey(run.routeId(), source.identity() + cutOffs(rows), sink.identity(run));
         this.memory = source.memory(sink.repeat(source.extent()));
         this.keeper = marksMustMoveWithCommit() ? sink.positions(run) : Optional.empty();
+    }
+
+    /** Input that was read only in part must not count as loaded once the cut-off is lifted. */
+    private static String cutOffs(Rows rows) {
+        return rows.steps().stream()
+                .flatMap(step -> step.cutOff().stream())
+                .map(cutOff -> ", " + cutOff)
+                .collect(Collectors.joining());
     }
 
     /** Between nodes even a source with no memory leaves a mark, which is what fences a stalled one. */
@@ -57,6 +67,10 @@ final class CommitProtocol {
     }
 
     LoadReport run() {
+        if (source.usesUpInput() && !cutOffs(rows).isEmpty()) {
+            throw new ConfigurationException(source.describe() + " is moved away once it is loaded, but a limit"
+                    + " would leave some of it unread. Take out the limit or the move");
+        }
         sink.refusePartial(source.extent(), source.describe());
         if (memory != Memory.NONE && !(sink instanceof HandOff)) {
             active.claim(stream, rows, sink);

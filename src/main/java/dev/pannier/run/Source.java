@@ -23,6 +23,11 @@ public interface Source {
     /** What must be remembered when the rows go to such a sink. */
     Memory memory(Repeat repeat);
 
+    /** True if a successful run takes its input away, as by moving files, so that all of it must be read. */
+    default boolean usesUpInput() {
+        return false;
+    }
+
     /** The positions that this run may move, such as the partitions assigned to this node. */
     default Set<String> slots() {
         return Set.of(ONLY_SLOT);

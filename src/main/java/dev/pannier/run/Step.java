@@ -4,6 +4,7 @@ import dev.pannier.rows.Batches;
 import dev.pannier.rows.Rejects;
 import dev.pannier.rows.Schema;
 import java.util.List;
+import java.util.Optional;
 
 /** Changes rows on their way to a sink. */
 @FunctionalInterface
@@ -13,6 +14,11 @@ public interface Step {
      * counted as {@link Count#FILTERED} or rejected.
      */
     Batches apply(Batches input, Load load);
+
+    /** Names the point at which this step stops reading, such as {@code limit 10}, if it may leave input unread. */
+    default Optional<String> cutOff() {
+        return Optional.empty();
+    }
 
     /** The columns that this step makes of these, found without reading anything. */
     default Schema schemaAfter(Schema input, Run run, Extent extent) {

@@ -10,6 +10,7 @@ import dev.pannier.run.Load;
 import dev.pannier.run.Step;
 import dev.pannier.run.Tally;
 import java.io.IOException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Passes the first rows and reads no further. */
@@ -28,6 +29,11 @@ public record Limit(long count) implements Step {
                             + " rows past the limit would never be read again. Use read=all, or look at the rows with pannier preview");
         }
         return input.inOrder(reader -> new FirstRows(reader, load.tally()));
+    }
+
+    @Override
+    public Optional<String> cutOff() {
+        return Optional.of("limit " + count);
     }
 
     private final class FirstRows implements BatchReader {

@@ -25,10 +25,8 @@ import java.util.function.Supplier;
 /**
  * Writes rows to a stream such as standard output as they arrive. A stream cannot take them back, so a run that fails
  * part-way has printed some.
- *
- * @param fileName a name whose extension tells the writer its format
  */
-public record PrintSink(FileWriter format, String fileName, Supplier<PrintStream> stream) implements Sink {
+public record PrintSink(FileWriter format, Supplier<PrintStream> stream) implements Sink {
     @Override
     public String describe(Run run) {
         return "standard output";
@@ -57,7 +55,7 @@ public record PrintSink(FileWriter format, String fileName, Supplier<PrintStream
             load.rejects().reject(row);
             load.tally().add(Count.WRITTEN, -1);
         };
-        input.drain(counting(format.open(fileName, input.schema(), out, rejects), out, load.tally()));
+        input.drain(counting(format.open(describe(load.run()), input.schema(), out, rejects), out, load.tally()));
         return new NothingStaged();
     }
 

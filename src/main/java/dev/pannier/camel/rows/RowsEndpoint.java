@@ -1,35 +1,32 @@
 package dev.pannier.camel.rows;
 
 import dev.pannier.camel.PannierEndpoint;
-import dev.pannier.rows.Batch;
-import dev.pannier.rows.BatchWriter;
-import dev.pannier.rows.ByteBuilder;
+import dev.pannier.camel.files.FormatOptions;
+import dev.pannier.format.FileFormat;
+import dev.pannier.format.csv.CsvStyle.Quoting;
 import dev.pannier.rows.ConfigurationException;
 import dev.pannier.rows.Names;
-import dev.pannier.rows.Rejects;
-import dev.pannier.rows.Schema;
-import dev.pannier.rows.text.ValuePrinter;
 import dev.pannier.run.Durations;
 import dev.pannier.run.Feed;
 import dev.pannier.run.Sink;
+import dev.pannier.run.Sizes;
 import dev.pannier.run.Step;
 import dev.pannier.transform.DiscardSink;
 import dev.pannier.transform.Drop;
 import dev.pannier.transform.Limit;
+import dev.pannier.transform.NameLists;
 import dev.pannier.transform.PrintSink;
+import dev.pannier.transform.Rename;
 import dev.pannier.transform.Throttle;
 import dev.pannier.transform.sql.Select;
 import dev.pannier.transform.sql.Where;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.camel.Category;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.UriEndpoint;
@@ -48,23 +45,45 @@ import org.jspecify.annotations.Nullable;
         category = Category.TRANSFORMATION)
 public final class RowsEndpoint extends PannierEndpoint {
     private static final Map<String, List<String>> OPTIONS_BY_STEP = new TreeMap<>(Map.of(
-            "where", List.of("sql"),
-            "select", List.of("sql"),
-            "drop", List.of("columns"),
-            "limit", List.of("count"),
-            "throttle", List.of("rowsPerSecond", "bytesPerSecond", "logEvery"),
-            "print", List.of(),
-            "discard", List.of()));
+            "where",
+            List.of("sql"),
+            "select",
+            List.of("sql"),
+            "drop",
+            List.of("columns", "keep", "ignoreMissing"),
+            "rename",
+            List.of("columns", "rules"),
+            "limit",
+            List.of("count"),
+            "throttle",
+            List.of("rowsPerSecond", "bytesPerSecond", "logEvery"),
+            "print",
+            List.of("format", "header", "columns", "timestampPattern", "quoting"),
+            "discard",
+            List.of()));
 
-    @UriPath(description = "What to do with the rows.", enums = "where,select,drop,limit,throttle,print,discard")
+    @UriPath(description = "What to do with the rows.", enums = "where,select,drop,rename,limit,throttle,print,discard")
     @Metadata(required = true)
     private final String step;
 
     @UriParam(description = "For where, a SQL condition. For select, a SQL select list.")
     private @Nullable String sql;
 
-    @UriParam(description = "For drop, the columns to leave out, separated by commas.")
+    @UriParam(
+            description =
+                    "For drop, the columns to leave out, separated by commas. For rename, pairs such as old AS new. For print, the types and patterns of some columns, as for files:.")
     private @Nullable String columns;
+
+    @UriParam(description = "For drop, in place of columns: the only columns to keep.")
+    private @Nullable String keep;
+
+    @UriParam(defaultValue = "false", description = "For drop, allows a listed column to be absent from the input.")
+    private @Nullable Boolean ignoreMissing;
+
+    @UriParam(
+            description =
+                    "For rename, what to do to every name, in turn: lower, upper, truncate(30), replace('[^a-z]', '_') and unique.")
+    private @Nullable String rules;
 
     @UriParam(description = "For limit, how many rows to pass.")
     private @Nullable Long count;
@@ -77,6 +96,20 @@ public final class RowsEndpoint extends PannierEndpoint {
 
     @UriParam(defaultValue = "10s", description = "For throttle, how often to log the speed; 0 for never.")
     private @Nullable String logEvery;
+
+    @UriParam(defaultValue = "csv", enums = "csv,tsv,jsonl", description = "For print, the format.")
+    private @Nullable String format;
+
+    @UriParam(defaultValue = "true", description = "For print, whether to start with the column names.")
+    private @Nullable Boolean header;
+
+    @UriParam(description = "For print, the java.time pattern of timestamps and instants.")
+    private @Nullable String timestampPattern;
+
+    @UriParam(
+            defaultValue = "MINIMAL",
+            description = "For print, which values are quoted: those that need it, all but NULL, or none.")
+    private @Nullable Quoting quoting;
 
     RowsEndpoint(String uri, RowsComponent component, String step) {
         super(uri, component);
@@ -95,8 +128,11 @@ public final class RowsEndpoint extends PannierEndpoint {
                 switch (step) {
                     case "where" -> new Where(required("sql", sql), zoneId());
                     case "select" -> new Select(required("sql", sql), zoneId());
-                    case "drop" ->
-                        new Drop(List.of(required("columns", columns).strip().split("\\s*,\\s*")));
+                    case "drop" -> drop();
+                    case "rename" ->
+                        new Rename(
+                                rules == null ? required("columns", columns) : Objects.requireNonNullElse(columns, ""),
+                                Objects.requireNonNullElse(rules, ""));
                     case "limit" -> new Limit(required("count", count));
                     case "throttle" -> throttle();
                     default -> null;
@@ -107,37 +143,30 @@ public final class RowsEndpoint extends PannierEndpoint {
     protected Sink createSink() {
         return step.equals("discard")
                 ? new DiscardSink()
-                : new PrintSink(RowsEndpoint::csv, "rows.csv", () -> System.out);
+                : new PrintSink(printFormat().writer(zoneId()), () -> System.out);
     }
 
-    private static BatchWriter<byte[]> csv(String name, Schema schema, OutputStream out, Rejects rejects)
-            throws IOException {
-        out.write(lines(Stream.of(schema.names())));
-        return new BatchWriter<>() {
-            @Override
-            public byte[] prepare(Batch batch) throws IOException {
-                return lines(IntStream.range(0, batch.size())
-                        .mapToObj(row -> batch.columns().stream()
-                                .map(column -> ValuePrinter.text(column, row))
-                                .toList()));
-            }
-
-            @Override
-            public void write(byte[] lines) throws IOException {
-                out.write(lines);
-            }
-        };
-    }
-
-    private static byte[] lines(Stream<List<String>> records) throws IOException {
-        ByteBuilder text = new ByteBuilder(1024);
-        try (de.siegmar.fastcsv.writer.CsvWriter csv = de.siegmar.fastcsv.writer.CsvWriter.builder()
-                .lineDelimiter(de.siegmar.fastcsv.writer.LineDelimiter.LF)
-                .quoteStrategy(de.siegmar.fastcsv.writer.QuoteStrategies.EMPTY)
-                .build(text)) {
-            records.forEach(csv::writeRecord);
+    private FormatOptions printFormat() {
+        if (format != null && !format.matches("csv|tsv|jsonl")) {
+            throw new ConfigurationException("format=" + format + " must be one of csv, tsv, jsonl");
         }
-        return text.toByteArray();
+        FormatOptions options = new FormatOptions();
+        options.setFormat(
+                FileFormat.valueOf(Objects.requireNonNullElse(format, "csv").toUpperCase(Locale.ROOT)));
+        options.setHeader(!Boolean.FALSE.equals(header));
+        options.setColumns(columns);
+        options.setTimestampPattern(timestampPattern);
+        options.setQuoting(Objects.requireNonNullElse(quoting, Quoting.MINIMAL));
+        return options;
+    }
+
+    private Drop drop() {
+        if (keep != null && columns != null) {
+            throw new ConfigurationException("rows:drop takes columns or keep, not both");
+        }
+        List<String> names =
+                keep != null ? NameLists.names("keep", keep) : NameLists.names("columns", required("columns", columns));
+        return new Drop(names, keep != null, Boolean.TRUE.equals(ignoreMissing));
     }
 
     private Throttle throttle() {
@@ -146,7 +175,7 @@ public final class RowsEndpoint extends PannierEndpoint {
         }
         return new Throttle(
                 Objects.requireNonNullElse(rowsPerSecond, 0L),
-                bytesPerSecond == null ? 0 : Long.parseLong(bytesPerSecond),
+                bytesPerSecond == null ? 0 : Sizes.parse("bytesPerSecond", bytesPerSecond),
                 Durations.parse("logEvery", Objects.requireNonNullElse(logEvery, "10s")));
     }
 
@@ -160,10 +189,17 @@ public final class RowsEndpoint extends PannierEndpoint {
         Map<String, @Nullable Object> given = new LinkedHashMap<>();
         given.put("sql", sql);
         given.put("columns", columns);
+        given.put("keep", keep);
+        given.put("ignoreMissing", ignoreMissing);
+        given.put("rules", rules);
         given.put("count", count);
         given.put("rowsPerSecond", rowsPerSecond);
         given.put("bytesPerSecond", bytesPerSecond);
         given.put("logEvery", logEvery);
+        given.put("format", format);
+        given.put("header", header);
+        given.put("timestampPattern", timestampPattern);
+        given.put("quoting", quoting);
         given.forEach((option, value) -> {
             if (value != null && !allowed.contains(option)) {
                 throw new ConfigurationException("rows:" + step + " has no option " + option + "; it takes "
@@ -225,5 +261,61 @@ public final class RowsEndpoint extends PannierEndpoint {
 
     public void setLogEvery(@Nullable String logEvery) {
         this.logEvery = logEvery;
+    }
+
+    public @Nullable String getKeep() {
+        return keep;
+    }
+
+    public void setKeep(@Nullable String keep) {
+        this.keep = keep;
+    }
+
+    public @Nullable Boolean getIgnoreMissing() {
+        return ignoreMissing;
+    }
+
+    public void setIgnoreMissing(@Nullable Boolean ignoreMissing) {
+        this.ignoreMissing = ignoreMissing;
+    }
+
+    public @Nullable String getRules() {
+        return rules;
+    }
+
+    public void setRules(@Nullable String rules) {
+        this.rules = rules;
+    }
+
+    public @Nullable String getFormat() {
+        return format;
+    }
+
+    public void setFormat(@Nullable String format) {
+        this.format = format;
+    }
+
+    public @Nullable Boolean getHeader() {
+        return header;
+    }
+
+    public void setHeader(@Nullable Boolean header) {
+        this.header = header;
+    }
+
+    public @Nullable String getTimestampPattern() {
+        return timestampPattern;
+    }
+
+    public void setTimestampPattern(@Nullable String timestampPattern) {
+        this.timestampPattern = timestampPattern;
+    }
+
+    public @Nullable Quoting getQuoting() {
+        return quoting;
+    }
+
+    public void setQuoting(@Nullable Quoting quoting) {
+        this.quoting = quoting;
     }
 }

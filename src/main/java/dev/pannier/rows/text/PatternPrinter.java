@@ -17,10 +17,18 @@ final class PatternPrinter implements ValuePrinter {
     private final @Nullable FixedLayout layout;
     private final Clocks clocks;
 
+    /** The width of an offset that follows the layout, as {@code xx} or {@code xxx} prints it, or 0. */
+    private final int offsetWidth;
+
+    private final @Nullable ZoneOffset fixedOffset;
+
     PatternPrinter(String pattern, @Nullable ZoneId zone) {
         this.pattern = new TimePattern(pattern);
-        layout = FixedLayout.of(pattern);
+        String body = pattern.replaceFirst("(?<!x)xxx?$", "");
+        offsetWidth = body.equals(pattern) ? 0 : pattern.length() - body.length() + 3;
+        layout = FixedLayout.of(body);
         clocks = new Clocks(zone);
+        fixedOffset = clocks.zone().normalized() instanceof ZoneOffset offset ? offset : null;
     }
 
     @Override
@@ -28,9 +36,19 @@ final class PatternPrinter implements ValuePrinter {
         long second = clocks.localSecond(values, row);
         int nano = Clocks.nano(values, row);
         long day = Math.floorDiv(second, IsoTimes.SECONDS_PER_DAY);
-        if (layout != null && IsoTimes.hasFourDigitYear(day)) {
+        boolean instantValue = values.type().kind() == ColumnType.Kind.INSTANT;
+        if (layout != null
+                && IsoTimes.hasFourDigitYear(day)
+                && (offsetWidth == 0 || instantValue || fixedOffset != null)) {
             layout.write(day, Math.floorMod(second, IsoTimes.SECONDS_PER_DAY), nano, out);
-        } else if (values.type().kind() == ColumnType.Kind.INSTANT) {
+            if (offsetWidth > 0) {
+                writeOffset(
+                        fixedOffset != null
+                                ? fixedOffset.getTotalSeconds()
+                                : (int) (second - ((TimestampVector) values).epochSecond(row)),
+                        out);
+            }
+        } else if (instantValue) {
             Instant instant = Instant.ofEpochSecond(((TimestampVector) values).epochSecond(row), nano);
             out.writeUtf8(pattern.print(instant.atZone(clocks.zone())));
         } else {
@@ -41,5 +59,16 @@ final class PatternPrinter implements ValuePrinter {
             out.writeUtf8(
                     pattern.print(ZonedDateTime.of(LocalDateTime.ofEpochSecond(second, nano, ZoneOffset.UTC), offset)));
         }
+    }
+
+    private void writeOffset(int seconds, ByteBuilder out) {
+        int minutes = Math.abs(seconds) / 60;
+        byte[] text = out.reserve(offsetWidth);
+        int at = out.length();
+        text[at] = (byte) (seconds < 0 && minutes > 0 ? '-' : '+');
+        Digits.putTwo(minutes / 60, text, at + 1);
+        text[at + 3] = ':';
+        Digits.putTwo(minutes % 60, text, at + offsetWidth - 2);
+        out.setLength(at + offsetWidth);
     }
 }

@@ -16,15 +16,22 @@ import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.temporal.ChronoField;
+import java.util.Arrays;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads dates, times, timestamps and instants. */
 final class TemporalParser extends TwoStepParser {
-    private static final int OFFSET_LENGTH = "+09:00".length();
+    /** Patterns of ISO timestamps with a fraction or an offset, whose values vary in length. */
+    private static final Pattern ISO_WITH_TAIL =
+            Pattern.compile("yyyy-MM-dd( |'T')HH:mm:ss(\\.S+)? ?(\\[?(X+|x+|z)]?)*");
+
+    private static final byte[] UTC = {'U', 'T', 'C'};
 
     private final Kind kind;
     private final Clocks clocks;
     private final boolean iso;
+    private final boolean triesIso;
     private final @Nullable FixedLayout layout;
 
     /** Made at first need where there is a layout, since clean input then never loads a formatter. */
@@ -36,13 +43,16 @@ final class TemporalParser extends TwoStepParser {
         clocks = new Clocks(spelling.zone());
         String pattern = spelling.pattern();
         iso = pattern == null;
+        triesIso = pattern == null
+                || (kind != Kind.TIME && ISO_WITH_TAIL.matcher(pattern).matches() && !pattern.endsWith("ss"));
         layout = pattern == null || kind == Kind.TIME ? null : FixedLayout.of(pattern);
         formatter = pattern == null || layout != null ? null : new TimePattern(pattern);
     }
 
     @Override
     public void parse(byte[] text, int from, int to, Vector into) {
-        boolean read = layout != null ? readLayout(layout, text, from, to, into) : iso && readIso(text, from, to, into);
+        boolean read = (layout != null && readLayout(layout, text, from, to, into))
+                || (triesIso && readIso(text, from, to, into));
         if (!read) {
             parseSlowly(text, from, to, into);
         }
@@ -64,7 +74,7 @@ final class TemporalParser extends TwoStepParser {
         long day = to - from < DATE_LENGTH ? INVALID : IsoTimes.readDate(text, from);
         int separator = from + DATE_LENGTH;
         if (day == INVALID || to == separator) {
-            return day != INVALID && add(day, 0, into);
+            return day != INVALID && iso && add(day, 0, into);
         }
         if (text[separator] != ' ' && text[separator] != 'T') {
             return false;
@@ -76,17 +86,19 @@ final class TemporalParser extends TwoStepParser {
     private static boolean readWithOffset(long day, byte[] text, int from, int to, TimestampVector into) {
         int end = to - 1;
         int offset = 0;
-        if (text[end] != 'Z') {
-            end = to - OFFSET_LENGTH;
+        if (Arrays.equals(text, to - UTC.length, to, UTC, 0, UTC.length)) {
+            end = to - UTC.length;
+        } else if (text[end] != 'Z') {
+            end = to - (text[to - 3] == ':' ? "+09:00" : "+0900").length();
             int hours = Digits.readTwo(text, end + 1);
-            int minutes = Digits.readTwo(text, end + 4);
-            if ((text[end] != '+' && text[end] != '-') || text[end + 3] != ':') {
-                return false;
-            }
-            if ((hours | minutes) < 0 || hours > 17 || minutes > 59) {
+            int minutes = Digits.readTwo(text, to - 2);
+            if ((text[end] != '+' && text[end] != '-') || (hours | minutes) < 0 || hours > 17 || minutes > 59) {
                 return false;
             }
             offset = (hours * 3600 + minutes * 60) * (text[end] == '-' ? -1 : 1);
+        }
+        if (text[end - 1] == ' ') {
+            end--;
         }
         long time = IsoTimes.readTime(text, from, end);
         if (time != INVALID) {

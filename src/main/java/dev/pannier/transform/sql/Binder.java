@@ -14,6 +14,7 @@ import net.sf.jsqlparser.expression.BooleanValue;
 import net.sf.jsqlparser.expression.CaseExpression;
 import net.sf.jsqlparser.expression.CastExpression;
 import net.sf.jsqlparser.expression.DateTimeLiteralExpression;
+import net.sf.jsqlparser.expression.DateUnitExpression;
 import net.sf.jsqlparser.expression.DoubleValue;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.ExtractExpression;
@@ -58,6 +59,9 @@ final class Binder {
     Term bind(Expression node) {
         if (node instanceof net.sf.jsqlparser.schema.Column column) {
             return column(column);
+        } else if (node instanceof DateUnitExpression) {
+            // The grammar takes a column called day or year for a unit.
+            return column(schema.require(node.toString().toLowerCase(Locale.ROOT), "sql"));
         } else if (node instanceof ParenthesedExpressionList<?> group && group.size() == 1) {
             return bind(group.get(0));
         }

@@ -138,11 +138,13 @@ final class Comparisons {
     private List<Term> comparable(List<Term> terms) {
         ColumnType type = comparedAs(terms);
         return terms.stream()
-                .map(term -> term.kind() == type.kind() ? term : types.convert(term, type))
+                .map(term -> term.kind() == type.kind()
+                        ? term
+                        : type.kind() == Kind.TIMESTAMP ? types.timestamp(term) : types.convert(term, type))
                 .toList();
     }
 
-    /** Untyped input that meets a date is read as an instant, which any spelling of a date or timestamp can be. */
+    /** Untyped input that meets a date is read as a timestamp, so that it may have a time of day. */
     private static ColumnType comparedAs(List<Term> terms) {
         ColumnType common = Types.common(terms);
         List<Term> others = terms.stream()

@@ -1,6 +1,7 @@
 package dev.pannier.transform.sql;
 
 import dev.pannier.rows.BadValueException;
+import dev.pannier.rows.BytesVector;
 import dev.pannier.rows.ColumnType;
 import dev.pannier.rows.ColumnType.Kind;
 import dev.pannier.rows.ConfigurationException;
@@ -9,6 +10,7 @@ import dev.pannier.rows.LongVector;
 import dev.pannier.rows.Spelling;
 import dev.pannier.rows.TimestampVector;
 import dev.pannier.rows.Vector;
+import dev.pannier.rows.text.ValuePrinter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.DayOfWeek;
@@ -214,6 +216,33 @@ final class Dates {
 
     static Term parse(Term text, String pattern, ColumnType type, Types types) {
         return types.convert(types.text(text).spelled(new Spelling(pattern, null)), type);
+    }
+
+    static Term format(Term term, String pattern, Types types) {
+        Term value = term.kind() == Kind.INSTANT || term.kind() == Kind.TIME ? term : types.timestamp(term);
+        ValuePrinter printer = ValuePrinter.of(value.type(), new Spelling(pattern, types.zone()));
+        Term.Kernel kernel = (in, row, out) -> {
+            printer.print(in[0], row, ((BytesVector) out).nextValue());
+            ((BytesVector) out).endValue();
+        };
+        return Term.strict(ColumnType.STRING, kernel, value);
+    }
+
+    /** Whether a time of day in the text is followed by an offset, Z, UTC or GMT. */
+    static Term statesOffset(Term text) {
+        Term.Kernel kernel = (in, row, out) -> {
+            BytesVector value = (BytesVector) in[0];
+            byte[] bytes = value.array();
+            boolean inTime = false;
+            boolean found = false;
+            for (int at = value.start(row); at < value.end(row); at++) {
+                byte next = bytes[at];
+                inTime |= next == ':';
+                found |= inTime && (next == '+' || next == '-' || next == 'Z' || next == 'z' || next == 'T');
+            }
+            Term.answer(out, found);
+        };
+        return Term.strict(ColumnType.BOOLEAN, kernel, text);
     }
 
     private static long inRange(long epochDay) {

@@ -132,6 +132,14 @@ final class Numbers {
                 as(Kind.DOUBLE, types.number(exponent), types));
     }
 
+    static Term nearestDouble(Term exact) {
+        Term.Kernel kernel = exact.kind() == Kind.LONG
+                ? (in, row, out) -> ((DoubleVector) out).addDouble((double) Term.whole(in[0], row))
+                : (in, row, out) ->
+                        ((DoubleVector) out).addDouble(exact(in[0], row).doubleValue());
+        return Term.strict(ColumnType.DOUBLE, kernel, exact);
+    }
+
     static Term negate(Term term, Types types) {
         return apply(Operator.MULTIPLY, term, literal("-1"), types);
     }

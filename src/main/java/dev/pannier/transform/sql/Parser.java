@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** Calls JSqlParser's grammar directly, since its usual entry points start a thread and accept trailing text. */
 final class Parser {
     /** Quoted text and comments, which are left alone, and then what the grammar would take in a surprising way. */
-    private static final Pattern SURPRISES =
-            Pattern.compile("('[^']*'|\"[^\"]*\"|`[^`]*`|--[^\\n]*|/\\*(?s:.*?)\\*/)|//|\\n(?=\\r?\\n)|\\p{Zs}");
+    private static final Pattern SURPRISES = Pattern.compile(
+            "('[^']*'|\"[^\"]*\"|`[^`]*`|--[^\\n]*|/\\*(?s:.*?)\\*/)|//|\\n(?=\\r?\\n)|\\p{Zs}|(?iU)\\b(key|number|final|sample|output)\\b");
 
     /** One rule of the grammar. */
     @FunctionalInterface
@@ -59,12 +59,15 @@ final class Parser {
         return result;
     }
 
-    /** The grammar ends a statement at two blank lines, and drops the rest of a line after {@code //}. */
+    /** The grammar ends a statement at two blank lines, drops the rest of a line after {@code //}, and reserves a few words that are common as names. */
     private static String plain(String sql) {
         return SURPRISES.matcher(sql).replaceAll(found -> {
             if (found.group().equals("//")) {
                 throw new ConfigurationException(
                         "sql has //, which is not an operator; write / to divide or -- to comment");
+            }
+            if (found.group(2) != null) {
+                return "\"$0\"";
             }
             return found.group(1) != null ? "$1" : found.group().equals("\n") ? "\n " : " ";
         });

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import net.sf.jsqlparser.expression.CastExpression;
+import net.sf.jsqlparser.expression.DateUnitExpression;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.parser.CCJSqlParser;
 import net.sf.jsqlparser.statement.select.AllColumns;
@@ -95,7 +96,9 @@ public final class Select implements Step {
     }
 
     private static void requireName(SelectItem<?> item) {
-        if (item.getAlias() == null && !(subject(item.getExpression()) instanceof net.sf.jsqlparser.schema.Column)) {
+        Expression subject = subject(item.getExpression());
+        boolean named = subject instanceof net.sf.jsqlparser.schema.Column || subject instanceof DateUnitExpression;
+        if (item.getAlias() == null && !named) {
             throw new ConfigurationException(
                     "sql computes " + Parser.withoutText(item) + " without naming it; add AS and a name");
         }

@@ -1,5 +1,6 @@
 package dev.pannier.transform.sql;
 
+import dev.pannier.rows.Column;
 import dev.pannier.rows.ColumnType;
 import dev.pannier.rows.ColumnType.Kind;
 import dev.pannier.rows.ConfigurationException;
@@ -22,8 +23,7 @@ final class Types {
     private static final List<Kind> NUMBERS = List.of(Kind.LONG, Kind.DECIMAL, Kind.DOUBLE);
     private static final List<Kind> MOMENTS = List.of(Kind.DATE, Kind.TIMESTAMP, Kind.INSTANT);
     private static final List<Kind> TEXTS = List.of(Kind.JSON, Kind.STRING);
-    private static final Pattern DECIMAL =
-            Pattern.compile("(?:decimal|numeric|number) ?\\((\\d{1,3})(?:, ?(\\d{1,3}))?\\)");
+    private static final Pattern DECIMAL = Pattern.compile("(?:decimal|numeric) ?\\((\\d{1,3})(?:, ?(\\d{1,3}))?\\)");
 
     private final ZoneId zone;
 
@@ -120,14 +120,19 @@ final class Types {
                 : ColumnType.decimal(Math.max(1, wholeDigits + scale), scale);
     }
 
-    /** Converts exactly; a value that does not fit is a bad row. */
+    /** Converts exactly, or to the nearest double; a value that does not fit is a bad row. */
     Term convert(Term term, ColumnType type) {
         if (term.type().equals(type)) {
             return term;
         } else if (term.isBareNull()) {
             return Term.constant(type, null);
         }
-        Conversion conversion = Conversion.of(term.column(), type, zone);
+        if (type.kind() == Kind.DOUBLE && NUMBERS.contains(term.kind())) {
+            return Numbers.nearestDouble(term);
+        }
+        // An instant is seen from the step's zone, whichever zone its text was read in.
+        Column from = term.kind() == Kind.INSTANT ? new Column(term.name(), term.type()) : term.column();
+        Conversion conversion = Conversion.of(from, type, zone);
         return Term.of(
                 type, List.of(term), scope -> conversion.apply(scope.mask(term.evaluate(scope)), scope.faults()));
     }
@@ -145,7 +150,7 @@ final class Types {
         } else if (type.precision() > 0 && (fractional || from == Kind.STRING)) {
             return Numbers.rescale(convert(term, ColumnType.ANY_DECIMAL), type, type.scale(), RoundingMode.HALF_UP);
         } else if (type.kind() == Kind.DATE && (isMoment(term) || from == Kind.STRING) && from != Kind.DATE) {
-            return Dates.datePart(convert(term, ColumnType.TIMESTAMP));
+            return Dates.datePart(wallClock(term));
         } else if (type.kind() == Kind.TIME && (from == Kind.TIMESTAMP || from == Kind.INSTANT)) {
             return Dates.timePart(convert(term, ColumnType.TIMESTAMP));
         } else if (type.kind() == Kind.LONG && from == Kind.BOOLEAN) {
@@ -173,7 +178,25 @@ final class Types {
 
     /** A date, timestamp or instant as the timestamp that a clock in the step's zone shows. */
     Term timestamp(Term term) {
-        return convert(expect(term, MOMENTS, "a date or a timestamp"), ColumnType.TIMESTAMP);
+        return wallClock(expect(term, MOMENTS, "a date or a timestamp"));
+    }
+
+    /** Only text that states an offset passes through a zone. */
+    private Term wallClock(Term term) {
+        if (term.kind() != Kind.STRING) {
+            return convert(term, ColumnType.TIMESTAMP);
+        }
+        Term zoned = Dates.statesOffset(term);
+        Vector fixed = zoned.constant();
+        if (fixed != null) {
+            return convert(Term.isTrue(fixed, 0) ? convert(term, ColumnType.INSTANT) : term, ColumnType.TIMESTAMP);
+        }
+        return Logic.choose(
+                List.of(zoned),
+                List.of(
+                        convert(convert(term, ColumnType.INSTANT), ColumnType.TIMESTAMP),
+                        convert(term, ColumnType.TIMESTAMP)),
+                this);
     }
 
     private static Term expect(Term term, List<Kind> kinds, String wanted) {
