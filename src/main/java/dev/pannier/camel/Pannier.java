@@ -1,6 +1,7 @@
 package dev.pannier.camel;
 
 import dev.pannier.camel.cluster.Cluster;
+import dev.pannier.camel.stock.RowsConverters;
 import dev.pannier.camel.stock.StockSteps;
 import dev.pannier.camel.text.FreeText;
 import dev.pannier.monitor.Monitor;
@@ -9,10 +10,13 @@ import dev.pannier.run.Engine;
 import dev.pannier.run.RunListener;
 import dev.pannier.run.Secrets;
 import dev.pannier.state.JdbcStateStore;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.ServiceLoader;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
@@ -20,6 +24,7 @@ import org.apache.camel.ExtendedStartupListener;
 import org.apache.camel.RuntimeCamelException;
 import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.support.LifecycleStrategySupport;
+import org.apache.camel.util.FileUtil;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,7 +32,7 @@ import org.slf4j.LoggerFactory;
 /** Pannier inside one Camel context: its settings, its engine and the order in which its routes run. */
 public final class Pannier {
     private static final Logger LOG = LoggerFactory.getLogger(Pannier.class);
-    private static final Pattern SECRET_NAME = Pattern.compile("(?i).*(password|passwd|secret|token|access.?key).*");
+    private static final Pattern SECRET_NAME = Pattern.compile("(?i).*(password|passwd|secret|token).*");
 
     private final CamelContext context;
     private final Settings settings;
@@ -40,6 +45,7 @@ public final class Pannier {
     private @Nullable Engine engine;
     private @Nullable Cluster cluster;
     private Optional<Monitor> monitor = Optional.empty();
+    private @Nullable Path scratchState;
     private Role role = Role.GUEST;
 
     /** How much of the context is Pannier's to run. */
@@ -55,7 +61,9 @@ public final class Pannier {
     private Pannier(CamelContext context) {
         this.context = context;
         settings = new Settings(context);
-        freeText = FreeText.install(context);
+        // A context that is still being constructed has no model to listen to yet.
+        RouteDefaults defaults = new RouteDefaults(context, this);
+        freeText = FreeText.install(context, () -> ((ModelCamelContext) context).addModelLifecycleStrategy(defaults));
         planner = new RoutePlanner(context, this);
         sequence = new RouteSequence(context, this);
         listeners.add(new RunSummary(sequence::isServing));
@@ -78,7 +86,7 @@ public final class Pannier {
         context.getManagementStrategy().addEventNotifier(tracker.failures());
         context.getCamelContextExtension().addInterceptStrategy(planner);
         context.getCamelContextExtension().addInterceptStrategy(new StockSteps());
-        ((ModelCamelContext) context).addModelLifecycleStrategy(new RouteDefaults(context, this));
+
         context.addLifecycleStrategy(new LifecycleStrategySupport() {
             @Override
             public void onContextStopping(CamelContext stopping) {
@@ -111,6 +119,7 @@ public final class Pannier {
 
     private void beforeRoutesStart() {
         registerSecrets();
+        RowsConverters.register(context);
         settings.zone();
         settings.runTime();
         if (role != Role.INSPECTOR) {
@@ -171,7 +180,11 @@ public final class Pannier {
 
     public synchronized JdbcStateStore state() {
         if (state == null) {
-            state = JdbcStateStore.of(settings.stateFolder(), settings::text);
+            if (settings.dryRun() && !Files.exists(settings.stateFolder())) {
+                // A dry run creates no state folder, but still needs somewhere to stage a ledger.
+                scratchState = Path.of(System.getProperty("java.io.tmpdir"), "pannier-" + UUID.randomUUID());
+            }
+            state = JdbcStateStore.of(scratchState == null ? settings.stateFolder() : scratchState, settings::text);
         }
         return state;
     }
@@ -202,6 +215,9 @@ public final class Pannier {
         }
         if (state != null) {
             state.close();
+        }
+        if (scratchState != null) {
+            FileUtil.removeDir(scratchState.toFile());
         }
     }
 

@@ -1,13 +1,16 @@
 package dev.pannier.camel;
 
+import dev.pannier.files.PathTemplate;
+import dev.pannier.rows.ConfigurationException;
 import dev.pannier.run.RejectPolicy;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.apache.camel.MultipleConsumersSupport;
 import org.apache.camel.spi.UriParam;
 import org.jspecify.annotations.Nullable;
 
 /** An endpoint that rows can be read from. */
-public abstract class SourceEndpoint extends PannierEndpoint {
+public abstract class SourceEndpoint extends PannierEndpoint implements MultipleConsumersSupport {
     @UriParam(
             label = "consumer",
             defaultValue = "0",
@@ -17,8 +20,9 @@ public abstract class SourceEndpoint extends PannierEndpoint {
 
     @UriParam(
             label = "consumer",
-            description = "A JSON Lines file that the bad rows of each successful run are added to."
-                    + " By default each run has its own under .pannier/rejects.")
+            description =
+                    "A JSON Lines file that the bad rows of each successful run are added to; it may hold {run:PATTERN}."
+                            + " By default each run has its own under .pannier/rejects.")
     private @Nullable String rejects;
 
     protected SourceEndpoint(String uri, PannierComponent component) {
@@ -27,8 +31,18 @@ public abstract class SourceEndpoint extends PannierEndpoint {
 
     @Override
     final RejectPolicy rejectPolicy() {
-        Optional<Path> file = Optional.ofNullable(rejects).map(Path::of);
-        return RejectPolicy.of(maxRejects, run -> file);
+        if (rejects != null && rejects.contains("://")) {
+            throw new ConfigurationException("rejects must be a file on disk");
+        }
+        Optional<PathTemplate> file = Optional.ofNullable(rejects)
+                .map(path -> PathTemplate.parse(path, zoneId()).requireOnePath());
+        return RejectPolicy.of(maxRejects, run -> file.map(path -> Path.of(path.resolve(run))));
+    }
+
+    /** Several routes may read one source, since each has a position of its own. */
+    @Override
+    public final boolean isMultipleConsumersSupported() {
+        return true;
     }
 
     public String getMaxRejects() {

@@ -62,7 +62,7 @@ final class RouteFault extends RuntimeException {
                 .map(unknown -> "there is no component for " + unknown.getUri().replaceFirst("(?s):.*", ":"))
                 .orElseGet(() -> Failures.describe(failure));
         return new ConfigurationException(
-                file + ", line " + route.get().getLineNumber() + ", route "
+                file + ", line " + route.get().getInput().getLineNumber() + ", route "
                         + route.get().getId() + ": " + cause,
                 new RouteFault(file, route.get().getId(), failure));
     }

@@ -42,7 +42,10 @@ public final class Secrets {
     public static String hide(String text) {
         String hidden = text;
         for (String secret : KNOWN) {
-            hidden = hidden.replace(secret, MASK);
+            if (hidden.contains(secret)) {
+                // Only as a whole word, or the password postgres would show itself in jdbc:***ql.
+                hidden = hidden.replaceAll("(?<![a-z])" + Pattern.quote(secret) + "(?![a-z])", MASK);
+            }
         }
         return hideInUrl(hidden);
     }

@@ -74,6 +74,18 @@ public final class InProcess {
         return property(Settings.ONCE, "false").launch(yaml);
     }
 
+    /** The faults that are found without running anything or reaching any server. */
+    public List<String> problems(String yaml) {
+        try (RouteHost host = RouteHost.start(
+                List.of(ResourceHelper.fromString("route.yaml", yaml)),
+                properties,
+                pannier -> pannier.setRole(Pannier.Role.INSPECTOR))) {
+            return host.pannier().plans().stream()
+                    .flatMap(plan -> plan.problems().stream())
+                    .toList();
+        }
+    }
+
     private Running launch(String yaml) {
         Running running = new Running();
         running.host = RouteHost.start(List.of(ResourceHelper.fromString("route.yaml", yaml)), properties, pannier -> {

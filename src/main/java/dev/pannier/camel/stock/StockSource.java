@@ -102,8 +102,16 @@ public final class StockSource implements Source {
 
     @Override
     public Extract open(Reading reading) throws IOException {
-        Batches batches = isOneShot() ? reading.shared(range, () -> readOnce(reading)) : read(reading);
+        BodyFile file = new BodyFile(name);
+        Batches batches;
+        try {
+            batches = isOneShot() ? reading.shared(range, () -> readOnce(reading, file)) : read(reading, file);
+        } catch (IOException | RuntimeException e) {
+            file.close();
+            throw e;
+        }
         if (batches.schema().size() == 0 && extent != Extent.WHOLE) {
+            file.close();
             return Extract.NOTHING;
         }
         return new Extract() {
@@ -117,18 +125,23 @@ public final class StockSource implements Source {
                 return Optional.of(
                         new StreamKey(reading.run().routeId(), range, "").id().substring(0, 16));
             }
+
+            @Override
+            public void close() throws IOException {
+                file.close();
+            }
         };
     }
 
-    private Batches readOnce(Reading reading) throws IOException {
+    private Batches readOnce(Reading reading, BodyFile file) throws IOException {
         if (opened.getAndSet(true)) {
             throw new PannierException(name + " was streamed by a stock step and cannot be read a second time;"
                     + " run the route again, or read it with files: or table:, which can start over");
         }
-        return read(reading);
+        return read(reading, file);
     }
 
-    private Batches read(Reading reading) throws IOException {
+    private Batches read(Reading reading, BodyFile file) throws IOException {
         if (body instanceof Iterator<?> records) {
             return ObjectRows.read(name, records, this::listNames);
         } else if (body instanceof Map || (body instanceof List<?> list && isOneRow(list))) {
@@ -136,8 +149,7 @@ public final class StockSource implements Source {
         } else if (body instanceof Iterable<?> records && !(body instanceof Path)) {
             return ObjectRows.read(name, records.iterator(), this::listNames);
         }
-        throw new PannierException(
-                name + " holds a " + body.getClass().getSimpleName() + " in " + zone + reading + ", which is not rows");
+        return file.read(exchange, body, zone, reading.rejects());
     }
 
     private static boolean isOneRow(List<?> list) {

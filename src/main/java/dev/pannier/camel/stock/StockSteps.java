@@ -3,6 +3,7 @@ package dev.pannier.camel.stock;
 import dev.pannier.rows.ConfigurationException;
 import dev.pannier.rows.Row;
 import dev.pannier.run.Rows;
+import java.io.IOException;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,6 +17,7 @@ import org.apache.camel.Exchange;
 import org.apache.camel.NamedNode;
 import org.apache.camel.Processor;
 import org.apache.camel.model.ChoiceDefinition;
+import org.apache.camel.model.ConvertBodyDefinition;
 import org.apache.camel.model.FilterDefinition;
 import org.apache.camel.model.MarshalDefinition;
 import org.apache.camel.model.UnmarshalDefinition;
@@ -30,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 public final class StockSteps implements InterceptStrategy {
     /** The column names that an {@code unmarshal: csv} was given, which its lists do not carry. */
     static final String CSV_HEADER = "PannierCsvHeader";
+
+    /** Set once a step has decompressed the body, whose name still ends as it did. */
+    static final String UNPACKED = "PannierUnpacked";
 
     private static final Set<String> NEVER_SEE_THE_BODY = Set.of("header", "variable", "exchangeProperty", "constant");
 
@@ -46,6 +51,11 @@ public final class StockSteps implements InterceptStrategy {
             List<String> names =
                     List.of(context.resolvePropertyPlaceholders(csv.getHeader()).split("\\s*,\\s*"));
             return before(target, exchange -> exchange.setProperty(CSV_HEADER, names));
+        } else if (step instanceof UnmarshalDefinition) {
+            return before(target, exchange -> exchange.setProperty(UNPACKED, true));
+        } else if (step instanceof ConvertBodyDefinition convert
+                && convert.getType().matches(".*(String|byte\\[])")) {
+            return before(target, StockSteps::readAsCsv);
         }
         return target;
     }
@@ -72,6 +82,13 @@ public final class StockSteps implements InterceptStrategy {
             throw new ConfigurationException(
                     step + ": judges a whole exchange, and here that is every row of the run at"
                             + " once; to keep some of the rows, use rows:where with an SQL condition");
+        }
+    }
+
+    /** Rows have no converter to text, because logging a message would then read them all. */
+    private static void readAsCsv(Exchange exchange) throws IOException {
+        if (exchange.getMessage().getBody() instanceof Rows rows) {
+            exchange.getMessage().setBody(RowsConverters.csv(rows));
         }
     }
 

@@ -11,6 +11,9 @@ import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
 import org.apache.camel.impl.engine.DefaultRoutesLoader;
 import org.apache.camel.spi.PropertiesFunction;
+import org.apache.camel.spi.RoutesBuilderLoader;
+import org.apache.camel.spi.RoutesLoader;
+import org.apache.camel.support.PluginHelper;
 
 /**
  * Camel packs an endpoint's options into a URI, which mangles {@code + % &}, tabs and line breaks. So the text stays here
@@ -45,14 +48,24 @@ public final class FreeText implements PropertiesFunction {
         this.context = context;
     }
 
-    /** Makes the context load YAML routes this way. */
-    public static FreeText install(CamelContext context) {
+    /** Makes the context load YAML routes this way, calling {@code beforeEachFile} first. */
+    public static FreeText install(CamelContext context, Runnable beforeEachFile) {
         FreeText freeText = new FreeText(context);
         context.getPropertiesComponent().addPropertiesFunction(freeText);
-        FreeTextLoader loader = new FreeTextLoader(freeText);
-        loader.setCamelContext(context);
+        FreeTextLoader yaml = new FreeTextLoader(freeText, beforeEachFile);
+        yaml.setCamelContext(context);
+        // Two ways in, since the Camel CLI replaces the routes loader, and a context made with a registry replaces
+        // that.
         for (String extension : List.of("yaml", "camel.yaml")) {
-            context.getRegistry().bind(DefaultRoutesLoader.ROUTES_LOADER_KEY_PREFIX + extension, loader);
+            context.getRegistry().bind(DefaultRoutesLoader.ROUTES_LOADER_KEY_PREFIX + extension, yaml);
+        }
+        if (PluginHelper.getRoutesLoader(context).getClass() == DefaultRoutesLoader.class) {
+            context.getCamelContextExtension().addContextPlugin(RoutesLoader.class, new DefaultRoutesLoader(context) {
+                @Override
+                public RoutesBuilderLoader getRoutesLoader(String extension) throws Exception {
+                    return yaml.isSupportedExtension(extension) ? yaml : super.getRoutesLoader(extension);
+                }
+            });
         }
         return freeText;
     }

@@ -13,7 +13,9 @@ import java.util.stream.Collectors;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.dsl.yaml.YamlRoutesBuilderLoader;
 import org.apache.camel.dsl.yaml.common.YamlDeserializationContext;
+import org.snakeyaml.engine.v2.common.FlowStyle;
 import org.snakeyaml.engine.v2.common.ScalarStyle;
+import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.nodes.MappingNode;
 import org.snakeyaml.engine.v2.nodes.Node;
 import org.snakeyaml.engine.v2.nodes.NodeTuple;
@@ -34,8 +36,10 @@ final class FreeTextLoader extends YamlRoutesBuilderLoader {
     private static final Set<String> DYNAMIC_STEPS = Set.of("toD", "poll", "wireTap");
 
     private final FreeText freeText;
+    private final Runnable beforeEachFile;
 
-    FreeTextLoader(FreeText freeText) {
+    FreeTextLoader(FreeText freeText, Runnable beforeEachFile) {
+        this.beforeEachFile = beforeEachFile;
         this.freeText = freeText;
     }
 
@@ -46,6 +50,7 @@ final class FreeTextLoader extends YamlRoutesBuilderLoader {
 
     @Override
     protected RouteBuilder builder(YamlDeserializationContext yaml, Node root) {
+        beforeEachFile.run();
         visit(root, "", Collections.newSetFromMap(new IdentityHashMap<>()));
         return super.builder(yaml, root);
     }
@@ -70,9 +75,29 @@ final class FreeTextLoader extends YamlRoutesBuilderLoader {
                     return new NodeTuple(entry.getKeyNode(), protectOptions(options, DYNAMIC_STEPS.contains(step)));
                 }
                 visit(entry.getValueNode(), key(entry), visited);
-                return entry;
+                return withTrueLine(entry);
             });
         }
+    }
+
+    /** Camel takes a step to start one line above its mapping, which is untrue of one in braces. */
+    private static NodeTuple withTrueLine(NodeTuple entry) {
+        if (URI_KEYS.contains(key(entry))
+                && entry.getValueNode() instanceof MappingNode step
+                && step.getFlowStyle() == FlowStyle.FLOW) {
+            Optional<Mark> below = step.getStartMark()
+                    .map(mark -> new Mark(
+                            mark.getName(),
+                            mark.getIndex(),
+                            mark.getLine() + 1,
+                            mark.getColumn(),
+                            mark.getBuffer(),
+                            mark.getPointer()));
+            return new NodeTuple(
+                    entry.getKeyNode(),
+                    new MappingNode(step.getTag(), true, step.getValue(), FlowStyle.FLOW, below, step.getEndMark()));
+        }
+        return entry;
     }
 
     private static boolean isPannierUri(NodeTuple entry) {
