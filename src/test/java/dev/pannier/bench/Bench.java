@@ -23,10 +23,9 @@ final class Bench implements AutoCloseable {
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     /** The jars of a stock Camel application, so that it neither sees Pannier nor searches the tests' servers. */
-    private static final String STOCK_JARS =
-            ".*(/org/apache/(camel|httpcomponents|commons/commons-csv|kafka/kafka-clients)"
-                    + "|/software/amazon|/org/(springframework|slf4j|snakeyaml|postgresql|mariadb|reactivestreams)"
-                    + "|/com/fasterxml/jackson/core|/commons-(io|codec|logging)/|/jakarta/xml|lz4|snappy|zstd).*\\.jar";
+    private static final String STOCK_JARS = ".*(/org/apache/(camel|httpcomponents|commons|kafka/kafka-clients)"
+            + "|/software/amazon|/org/(springframework|slf4j|snakeyaml|postgresql|mariadb|reactivestreams)"
+            + "|/com/fasterxml/jackson/core|/commons-(io|codec|logging)/|/jakarta/xml|lz4|snappy|zstd).*\\.jar";
 
     private final Path folder;
     private final int rows;
