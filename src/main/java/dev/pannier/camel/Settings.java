@@ -95,7 +95,7 @@ public final class Settings {
         }
     }
 
-    static ZoneId zone(String option, String name) {
+    public static ZoneId zone(String option, String name) {
         try {
             return ZoneId.of(name.strip());
         } catch (DateTimeException e) {

@@ -25,6 +25,11 @@ public abstract class SourceEndpoint extends PannierEndpoint implements Multiple
                             + " By default each run has its own under .pannier/rejects.")
     private @Nullable String rejects;
 
+    @UriParam(
+            label = "consumer,advanced",
+            description = "What the message about a bad row says to do, where none is allowed.")
+    private @Nullable String rejectAdvice;
+
     protected SourceEndpoint(String uri, PannierComponent component) {
         super(uri, component);
     }
@@ -36,7 +41,8 @@ public abstract class SourceEndpoint extends PannierEndpoint implements Multiple
         }
         Optional<PathTemplate> file = Optional.ofNullable(rejects)
                 .map(path -> PathTemplate.parse(path, zoneId()).requireOnePath());
-        return RejectPolicy.of(maxRejects, run -> file.map(path -> Path.of(path.resolve(run))));
+        RejectPolicy policy = RejectPolicy.of(maxRejects, run -> file.map(path -> Path.of(path.resolve(run))));
+        return rejectAdvice == null ? policy : policy.advising(rejectAdvice);
     }
 
     /** Several routes may read one source, since each has a position of its own. */
@@ -59,5 +65,13 @@ public abstract class SourceEndpoint extends PannierEndpoint implements Multiple
 
     public void setRejects(@Nullable String rejects) {
         this.rejects = rejects;
+    }
+
+    public @Nullable String getRejectAdvice() {
+        return rejectAdvice;
+    }
+
+    public void setRejectAdvice(@Nullable String rejectAdvice) {
+        this.rejectAdvice = rejectAdvice;
     }
 }

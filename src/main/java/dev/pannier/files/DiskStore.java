@@ -172,7 +172,7 @@ public final class DiskStore extends Store {
         Path staged = Path.of(token);
         Path target = withFolders(path(location));
         try {
-            if (ifExists == IfExists.REPLACE) {
+            if (ifExists != IfExists.FAIL) {
                 Files.move(staged, target, StandardCopyOption.ATOMIC_MOVE);
             } else {
                 placeWithoutReplacing(staged, target);

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the files that a path names: all of them, or those that have not been loaded yet. */
@@ -62,6 +63,16 @@ public final class FileFeed implements Feed {
         PathTemplate template = PathTemplate.parse(Locations.tidy(path), zone).requireOnePath();
         this.mover = new Mover(store, template, options);
         this.finder = new Finder(store, template, options, mover::holds);
+    }
+
+    /** Takes only files whose path or key holds a match, and only the first so many of those. Call before any use. */
+    public FileFeed narrowed(Optional<Pattern> match, int maxFiles) {
+        finder.narrow(match, maxFiles);
+        return this;
+    }
+
+    Optional<String> passedOver() {
+        return finder.passedOver();
     }
 
     @Override

@@ -78,6 +78,7 @@ final class FileSource implements Source {
         if (!found.waiting().isEmpty()) {
             reading.tally().note(found.waiting());
         }
+        feed.passedOver().ifPresent(reading.tally()::note);
         if (found.files().isEmpty()) {
             return withoutFiles(found, reading);
         }
@@ -127,7 +128,7 @@ final class FileSource implements Source {
                         || !found.waiting().isEmpty()
                         || drained
                         || reading.position(ONLY_SLOT).isPresent();
-        if (!expected) {
+        if (!expected && options.after().isEmpty()) {
             throw found.nothingFound();
         }
         return Extract.NOTHING;
@@ -149,6 +150,7 @@ final class FileSource implements Source {
     private Extract extract(List<StoredFile> files, Reading reading, Recorder recorder) throws IOException {
         Tally tally = reading.tally();
         tally.add(Count.FILES_READ, files.size());
+        tally.bookmark(List.of(files.get(files.size() - 1).location()));
         tally.add(
                 Count.BYTES_EXPECTED, files.stream().mapToLong(StoredFile::size).sum());
         List<FileInput> inputs = files.stream()

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** Lists a source's files in name order, leaving out those that may not be complete yet. */
 final class Finder {
@@ -27,6 +28,9 @@ final class Finder {
     private final PathTemplate template;
     private final FileFeed.Options options;
     private final Predicate<String> movedAway;
+    private Predicate<String> wanted = location -> true;
+    private int most = Integer.MAX_VALUE;
+    private volatile Optional<String> passedOver = Optional.empty();
 
     /**
      * The files that are ready.
@@ -76,12 +80,39 @@ final class Finder {
             throw new PannierException(
                     "no file matches " + path + ": there is no folder " + store.absolute(Locations.likelyFolder(path)));
         }
-        files.removeIf(file -> movedAway.test(file.location()) || !isAfter(file, folder));
+        files.removeIf(file -> movedAway.test(file.location()) || !wanted.test(file.location()));
         files.sort(Comparator.comparing(StoredFile::location));
+        passedOver = lateArrivals(
+                files.stream().filter(file -> !isAfter(file, folder)).toList());
+        files.removeIf(file -> !isAfter(file, folder));
+        files.subList(Math.min(most, files.size()), files.size()).clear();
         Listing listing = new Listing(path, folder, files, Map.of(), "");
         return options.doneFile().isEmpty()
                 ? listing
                 : new DoneFiles(store, options.doneFile().get(), options.extent()).vouchedFor(listing);
+    }
+
+    void narrow(Optional<Pattern> match, int maxFiles) {
+        match.ifPresent(pattern -> wanted = location -> pattern.matcher(
+                        location.substring(Locations.bucketUrl(location).length()))
+                .find());
+        most = maxFiles;
+    }
+
+    Optional<String> passedOver() {
+        return passedOver;
+    }
+
+    /** A file that is well newer than the last one before {@code after} has probably never been loaded. */
+    private static Optional<String> lateArrivals(List<StoredFile> skipped) {
+        List<StoredFile> late = skipped.stream()
+                .filter(file -> file.changedAt()
+                        .isAfter(skipped.get(skipped.size() - 1).changedAt().plusSeconds(60)))
+                .toList();
+        return late.stream()
+                .findFirst()
+                .map(first -> "not read, for sorting too early: " + Plural.of(late.size(), "newer file") + ", such as "
+                        + first.location());
     }
 
     /** The name may be given in full, as a key without its bucket, or from the source's folder on. */

@@ -3,5 +3,7 @@ package dev.pannier.files;
 /** What a sink does where a file with other content is already there. */
 public enum IfExists {
     FAIL,
-    REPLACE
+    REPLACE,
+    /** As REPLACE, even where an increment takes the place of the one before. */
+    OVERWRITE
 }

@@ -2,7 +2,9 @@ package dev.pannier.files;
 
 import dev.pannier.rows.ConfigurationException;
 import dev.pannier.rows.text.TimePattern;
+import dev.pannier.run.Durations;
 import dev.pannier.run.Run;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -32,7 +34,7 @@ public final class PathTemplate {
 
     private record Literal(String text) implements Piece {}
 
-    private record RunTime(DateTimeFormatter format) implements Piece {}
+    private record RunTime(DateTimeFormatter format, Duration shift) implements Piece {}
 
     private record Variable(String name) implements Piece {}
 
@@ -77,8 +79,10 @@ public final class PathTemplate {
         String detail = words.length == 1 ? "" : words[1];
         if (kind.equals("part") && detail.matches("[1-9]?")) {
             return new Part(detail.isEmpty() ? USUAL_PART_WIDTH : Integer.parseInt(detail));
-        } else if (kind.equals("run") && !detail.isEmpty()) {
-            return new RunTime(TimePattern.checked(detail));
+        } else if (kind.matches("run([+-].+)?") && !detail.isEmpty()) {
+            Duration shift =
+                    kind.equals("run") ? Duration.ZERO : Durations.parse("run", kind.substring("run+".length()));
+            return new RunTime(TimePattern.checked(detail), kind.startsWith("run-") ? shift.negated() : shift);
         } else if (kind.equals("record") && !detail.isEmpty()) {
             TimePattern.checked(detail);
             return new RowField(null, detail);
@@ -120,7 +124,8 @@ public final class PathTemplate {
         List<Piece> bound = new ArrayList<>();
         for (Piece piece : pieces) {
             if (piece instanceof RunTime field) {
-                bound.add(new Literal(field.format().format(time.atZone(zone))));
+                bound.add(new Literal(
+                        field.format().format(time.plus(field.shift()).atZone(zone))));
             } else if (piece instanceof Variable field) {
                 bound.add(new Literal(Segments.of(valueOf(field, variables))));
             } else {

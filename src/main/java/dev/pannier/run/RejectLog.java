@@ -38,8 +38,8 @@ final class RejectLog implements Rejects {
         tally.add(Count.REJECTED, 1);
         if (policy.allowsNone()) {
             String message = row.describe();
-            throw new PannierException(message + (message.endsWith("?") || message.endsWith(".") ? "" : ".")
-                    + " Correct the input, or set maxRejects on the source to load the other rows");
+            throw new PannierException(
+                    message + (message.endsWith("?") || message.endsWith(".") ? "" : ".") + " " + policy.advice());
         }
         if (first == null) {
             first = row;

@@ -16,8 +16,11 @@ public final class RejectPolicy {
     private final BigDecimal limit;
     private final boolean percentage;
     private final Function<Run, Optional<Path>> file;
+    private final String advice;
 
-    private RejectPolicy(String text, BigDecimal limit, boolean percentage, Function<Run, Optional<Path>> file) {
+    private RejectPolicy(
+            String text, BigDecimal limit, boolean percentage, Function<Run, Optional<Path>> file, String advice) {
+        this.advice = advice;
         this.text = text;
         this.limit = limit;
         this.percentage = percentage;
@@ -36,7 +39,21 @@ public final class RejectPolicy {
             throw new ConfigurationException(
                     "maxRejects=" + maxRejects + " is neither a count, such as 10, nor a percentage, such as 0.5%");
         }
-        return new RejectPolicy(text, new BigDecimal(text.replace("%", "").strip()), text.endsWith("%"), file);
+        return new RejectPolicy(
+                text,
+                new BigDecimal(text.replace("%", "").strip()),
+                text.endsWith("%"),
+                file,
+                "Correct the input, or set maxRejects on the source to load the other rows");
+    }
+
+    /** The same policy, with other words for what to do about a bad row where none is allowed. */
+    public RejectPolicy advising(String words) {
+        return new RejectPolicy(text, limit, percentage, file, words);
+    }
+
+    String advice() {
+        return advice;
     }
 
     boolean allowsNone() {

@@ -14,6 +14,8 @@ public final class Tally {
     private final List<String> outputs = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
 
+    private volatile List<String> bookmark = List.of();
+
     public Tally() {
         List.of(Count.READ, Count.WRITTEN, Count.FILTERED, Count.REJECTED, Count.SUPERSEDED)
                 .forEach(count -> counts.put(count, 0L));
@@ -40,6 +42,15 @@ public final class Tally {
         if (notes.size() < OUTPUTS_KEPT && !notes.contains(note)) {
             notes.add(note);
         }
+    }
+
+    /** Notes where the read ended, for a file that another tool keeps: the last file's name, or the cursor's values. */
+    public void bookmark(List<String> values) {
+        bookmark = List.copyOf(values);
+    }
+
+    public List<String> bookmark() {
+        return bookmark;
     }
 
     /** Adds a finished load to this one, for a run that reaches one sink many times. */

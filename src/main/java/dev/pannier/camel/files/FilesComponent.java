@@ -6,13 +6,14 @@ import dev.pannier.files.DiskStore;
 import dev.pannier.files.Locations;
 import dev.pannier.files.Store;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.camel.spi.annotations.Component;
-import org.jspecify.annotations.Nullable;
 
 /** The {@code files:} component. */
 @Component("files")
 public final class FilesComponent extends PannierComponent {
-    private @Nullable S3Clients s3;
+    private final Map<String, S3Clients> s3 = new HashMap<>();
 
     @Override
     protected PannierEndpoint newEndpoint(String uri, String path) {
@@ -20,20 +21,18 @@ public final class FilesComponent extends PannierComponent {
     }
 
     /** Nothing of the AWS SDK is loaded until a route names a bucket. */
-    synchronized Store storeFor(String path, Duration timeout) {
+    synchronized Store storeFor(String path, String s3Component, Duration timeout) {
         if (!Locations.isS3(path)) {
             return new DiskStore();
         }
-        if (s3 == null) {
-            s3 = new S3Clients(getCamelContext());
-        }
-        return s3.store(timeout);
+        return s3.computeIfAbsent(s3Component, name -> new S3Clients(getCamelContext(), name))
+                .store(timeout);
     }
 
     @Override
     protected synchronized void doStop() throws Exception {
-        if (s3 != null) {
-            s3.close();
+        for (S3Clients clients : s3.values()) {
+            clients.close();
         }
         super.doStop();
     }

@@ -13,6 +13,8 @@ import dev.pannier.run.Sink;
 import dev.pannier.run.Sizes;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 import org.apache.camel.Category;
 import org.apache.camel.spi.Metadata;
 import org.apache.camel.spi.UriEndpoint;
@@ -60,6 +62,21 @@ public final class FilesEndpoint extends ScheduledEndpoint {
 
     @UriParam(
             label = "consumer",
+            description = "Reads only files whose path, or key in S3, holds a match of this regular expression.")
+    private @Nullable String match;
+
+    @UriParam(label = "consumer", description = "Reads only this many files, the first by name. It needs read=all.")
+    private @Nullable Integer maxFiles;
+
+    @UriParam(
+            label = "advanced",
+            defaultValue = "aws2-s3",
+            description =
+                    "The name of the camel-aws2-s3 component whose client to use, for routes with several S3 accounts.")
+    private String s3Component = "aws2-s3";
+
+    @UriParam(
+            label = "consumer",
             description = "A folder to move files to once every sink has them. It may have {run:PATTERN}.")
     private @Nullable String moveTo;
 
@@ -77,9 +94,9 @@ public final class FilesEndpoint extends ScheduledEndpoint {
     @UriParam(
             label = "producer",
             defaultValue = "fail",
-            enums = "fail,replace",
+            enums = "fail,replace,overwrite",
             description = "What to do where a file with other content is already there: fail, or replace it and"
-                    + " remove leftover parts.")
+                    + " remove leftover parts. Only overwrite lets one increment take the place of the one before.")
     private IfExists ifExists = IfExists.FAIL;
 
     @UriParam(label = "producer", description = "Starts the next {part} after this many rows.")
@@ -108,6 +125,9 @@ public final class FilesEndpoint extends ScheduledEndpoint {
                     + " loads a changed file again into an upsert");
         }
         boolean scheduled = isScheduled() || isPolled();
+        if (maxFiles != null && (maxFiles < 1 || read == Read.NEW)) {
+            throw new ConfigurationException("maxFiles must be 1 or more, and cannot go with read=new");
+        }
         Duration usualSettle = scheduled || read == Read.NEW ? USUAL_SETTLE : Duration.ZERO;
         FileFeed.Options options = new FileFeed.Options(
                 read == Read.NEW ? Extent.INCREMENT : Extent.WHOLE,
@@ -119,7 +139,18 @@ public final class FilesEndpoint extends ScheduledEndpoint {
                 stated(doneFile),
                 stated(moveTo),
                 stated(moveFailedTo));
-        return new FileFeed(store(), path, zoneId(), formatOptions.reader(zoneId()), options);
+        return new FileFeed(store(), path, zoneId(), formatOptions.reader(zoneId()), options)
+                .narrowed(
+                        stated(match).map(FilesEndpoint::expression), maxFiles == null ? Integer.MAX_VALUE : maxFiles);
+    }
+
+    private static Pattern expression(String text) {
+        try {
+            return Pattern.compile(text);
+        } catch (PatternSyntaxException e) {
+            throw new ConfigurationException(
+                    "match=" + text + " is not a regular expression: " + e.getDescription(), e);
+        }
     }
 
     @Override
@@ -140,7 +171,7 @@ public final class FilesEndpoint extends ScheduledEndpoint {
         if (wait.isZero()) {
             throw new ConfigurationException("timeout=" + timeout + " leaves S3 no time to answer");
         }
-        return component.storeFor(path, wait);
+        return component.storeFor(path, s3Component, wait);
     }
 
     /** A placeholder with an empty default switches an option off. */
@@ -242,5 +273,29 @@ public final class FilesEndpoint extends ScheduledEndpoint {
 
     public void setFormatOptions(FormatOptions formatOptions) {
         this.formatOptions = formatOptions;
+    }
+
+    public @Nullable String getMatch() {
+        return match;
+    }
+
+    public void setMatch(@Nullable String match) {
+        this.match = match;
+    }
+
+    public @Nullable Integer getMaxFiles() {
+        return maxFiles;
+    }
+
+    public void setMaxFiles(@Nullable Integer maxFiles) {
+        this.maxFiles = maxFiles;
+    }
+
+    public String getS3Component() {
+        return s3Component;
+    }
+
+    public void setS3Component(String s3Component) {
+        this.s3Component = s3Component;
     }
 }

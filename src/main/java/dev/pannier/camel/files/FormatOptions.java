@@ -1,5 +1,6 @@
 package dev.pannier.camel.files;
 
+import dev.pannier.camel.Settings;
 import dev.pannier.format.AnyFileReader;
 import dev.pannier.format.AnyFileWriter;
 import dev.pannier.format.Charsets;
@@ -182,7 +183,8 @@ public final class FormatOptions {
     @UriParam(
             label = "producer",
             defaultValue = "MINIMAL",
-            description = "Which CSV values are quoted: those that need it, all but NULL, or none.")
+            description =
+                    "Which CSV values are quoted: those that need it, all but NULL, or none. With raw, none is quoted or escaped even if it cannot be read back.")
     private Quoting quoting = Quoting.MINIMAL;
 
     @UriParam(label = "producer", defaultValue = "LF", description = "What ends each line.")
@@ -198,6 +200,11 @@ public final class FormatOptions {
             label = "producer",
             description = "The java.time pattern for timestamps and instants that have none in columns.")
     private @Nullable String timestampPattern;
+
+    @UriParam(
+            label = "producer",
+            description = "The zone of instants that are printed by a pattern, if it is not the endpoint's.")
+    private @Nullable String timestampZone;
 
     /** Reads files as these options say; the zone is that of instants written without one. */
     public FileReader reader(ZoneId zone) {
@@ -232,7 +239,8 @@ public final class FormatOptions {
     }
 
     /** Writes files as these options say; the zone is that of instants printed by a pattern. */
-    public FileWriter writer(ZoneId zone) {
+    public FileWriter writer(ZoneId endpointZone) {
+        ZoneId zone = timestampZone == null ? endpointZone : Settings.zone("timestampZone", timestampZone);
         Spelling spelling = new Spelling(timestampPattern, null).withDecimalMark(mark());
         // Making a printer is what checks a pattern.
         ValuePrinter.of(ColumnType.TIMESTAMP, spelling);
@@ -536,5 +544,13 @@ public final class FormatOptions {
 
     public void setTimestampPattern(@Nullable String timestampPattern) {
         this.timestampPattern = timestampPattern;
+    }
+
+    public @Nullable String getTimestampZone() {
+        return timestampZone;
+    }
+
+    public void setTimestampZone(@Nullable String timestampZone) {
+        this.timestampZone = timestampZone;
     }
 }

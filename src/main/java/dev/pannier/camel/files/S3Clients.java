@@ -12,12 +12,14 @@ import org.apache.camel.component.aws2.s3.AWS2S3Endpoint;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.services.s3.S3Client;
 
-/** The one S3 client of a Camel context's {@code files:} endpoints, built by camel-aws2-s3 from its own settings. */
+/** The S3 client that {@code files:} endpoints share, built by a camel-aws2-s3 component from its own settings. */
 final class S3Clients {
     private final CamelContext context;
+    private final String name;
     private @Nullable AWS2S3Endpoint endpoint;
 
-    S3Clients(CamelContext context) {
+    S3Clients(CamelContext context, String name) {
+        this.name = name;
         this.context = context;
     }
 
@@ -28,7 +30,10 @@ final class S3Clients {
     /** Starting an endpoint is the way to a client that every version of the component has. */
     private synchronized S3Client client() {
         if (endpoint == null) {
-            AWS2S3Component component = context.getComponent("aws2-s3", AWS2S3Component.class);
+            AWS2S3Component component = context.getComponent(name, AWS2S3Component.class);
+            if (component == null) {
+                throw new ConfigurationException("s3Component=" + name + " names no bean that is an AWS2S3Component");
+            }
             AWS2S3Configuration settings = component.getConfiguration().copy();
             requireCredentials(settings);
             // With a file name, the endpoint neither looks for its bucket nor creates it.

@@ -18,6 +18,7 @@ import dev.pannier.transform.NameLists;
 import dev.pannier.transform.PrintSink;
 import dev.pannier.transform.Rename;
 import dev.pannier.transform.Throttle;
+import dev.pannier.transform.sql.Each;
 import dev.pannier.transform.sql.Select;
 import dev.pannier.transform.sql.Where;
 import java.util.LinkedHashMap;
@@ -49,6 +50,8 @@ public final class RowsEndpoint extends PannierEndpoint {
             List.of("sql"),
             "select",
             List.of("sql"),
+            "each",
+            List.of("sql", "types"),
             "drop",
             List.of("columns", "keep", "ignoreMissing"),
             "rename",
@@ -62,12 +65,19 @@ public final class RowsEndpoint extends PannierEndpoint {
             "discard",
             List.of()));
 
-    @UriPath(description = "What to do with the rows.", enums = "where,select,drop,rename,limit,throttle,print,discard")
+    @UriPath(
+            description = "What to do with the rows.",
+            enums = "where,select,each,drop,rename,limit,throttle,print,discard")
     @Metadata(required = true)
     private final String step;
 
-    @UriParam(description = "For where, a SQL condition. For select, a SQL select list.")
+    @UriParam(
+            description =
+                    "For where, a SQL condition. For select, a SQL select list. For each, an expression of value.")
     private @Nullable String sql;
+
+    @UriParam(description = "For each, the types of the columns to change, separated by commas.")
+    private @Nullable String types;
 
     @UriParam(
             description =
@@ -128,6 +138,8 @@ public final class RowsEndpoint extends PannierEndpoint {
                 switch (step) {
                     case "where" -> new Where(required("sql", sql), zoneId());
                     case "select" -> new Select(required("sql", sql), zoneId());
+                    case "each" ->
+                        new Each(NameLists.names("types", required("types", types)), required("sql", sql), zoneId());
                     case "drop" -> drop();
                     case "rename" ->
                         new Rename(
@@ -189,6 +201,7 @@ public final class RowsEndpoint extends PannierEndpoint {
         Map<String, @Nullable Object> given = new LinkedHashMap<>();
         given.put("sql", sql);
         given.put("columns", columns);
+        given.put("types", types);
         given.put("keep", keep);
         given.put("ignoreMissing", ignoreMissing);
         given.put("rules", rules);
@@ -317,5 +330,13 @@ public final class RowsEndpoint extends PannierEndpoint {
 
     public void setQuoting(@Nullable Quoting quoting) {
         this.quoting = quoting;
+    }
+
+    public @Nullable String getTypes() {
+        return types;
+    }
+
+    public void setTypes(@Nullable String types) {
+        this.types = types;
     }
 }

@@ -131,6 +131,9 @@ public final class CsvEncoder implements TextEncoder {
         if (isText && style.excel()) {
             defuseFormula(out, from);
         }
+        if (style.quoting() == Quoting.RAW) {
+            return;
+        }
         byte[] bytes = out.array();
         int to = out.length();
         int at = from;

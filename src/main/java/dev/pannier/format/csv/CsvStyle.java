@@ -8,13 +8,15 @@ public record CsvStyle(CsvSyntax syntax, Quoting quoting, String nullString, boo
     public enum Quoting {
         MINIMAL,
         ALL,
-        NONE
+        NONE,
+        /** None, and nothing is escaped or refused either: for people to read. */
+        RAW
     }
 
     public CsvStyle {
         if (syntax.quote() == CsvSyntax.NONE && quoting == Quoting.ALL) {
             throw new ConfigurationException("quoting=all needs a quote");
         }
-        quoting = syntax.quote() == CsvSyntax.NONE ? Quoting.NONE : quoting;
+        quoting = syntax.quote() == CsvSyntax.NONE && quoting != Quoting.RAW ? Quoting.NONE : quoting;
     }
 }

@@ -2,12 +2,14 @@ package dev.pannier.transform.sql;
 
 import dev.pannier.rows.ColumnType;
 import dev.pannier.rows.ConfigurationException;
+import dev.pannier.rows.Names;
 import dev.pannier.rows.Schema;
 import dev.pannier.run.Run;
 import dev.pannier.transform.sql.Numbers.Operator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.BooleanValue;
@@ -43,12 +45,19 @@ import net.sf.jsqlparser.expression.operators.relational.ParenthesedExpressionLi
 /** Turns a parsed expression into a term over one schema. Whatever it does not know is refused, never passed over. */
 final class Binder {
     private final Schema schema;
+    private final Map<String, Integer> aliases;
     private final Types types;
     private final Texts texts;
     private final Comparisons comparisons;
     private final Functions functions;
 
     Binder(Schema schema, Run run, Types types) {
+        this(schema, run, types, Map.of());
+    }
+
+    /** {@code aliases} give columns, by index, other names that come first. */
+    Binder(Schema schema, Run run, Types types, Map<String, Integer> aliases) {
+        this.aliases = aliases;
         this.schema = schema;
         this.types = types;
         this.texts = new Texts(types);
@@ -95,7 +104,8 @@ final class Binder {
         if (name.equalsIgnoreCase("localtimestamp") && schema.find(name).isEmpty()) {
             return functions.call(name, List.of()).named(name);
         }
-        return column(schema.require(name, "sql"));
+        Integer alias = aliases.get(Names.fold(name));
+        return column(alias != null ? alias : schema.require(name, "sql"));
     }
 
     private Optional<Term> literal(Expression node) {
@@ -169,7 +179,7 @@ final class Binder {
         } else if (node instanceof TimezoneExpression zoned) {
             Term term = bind(zoned.getLeftExpression());
             for (Expression zone : zoned.getTimezoneExpressions()) {
-                term = Dates.atZone(term, bind(zone).fixedText("the zone of AT TIME ZONE"), types);
+                term = Dates.atZone(term, bind(zone), types);
             }
             return term;
         }

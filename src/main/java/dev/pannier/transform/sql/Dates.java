@@ -187,15 +187,12 @@ final class Dates {
     }
 
     /** An instant as a clock in that zone shows it, or the instant at which that clock shows a timestamp. */
-    static Term atZone(Term term, String zoneName, Types types) {
-        if (!ZoneId.getAvailableZoneIds().contains(zoneName)) {
-            throw new ConfigurationException(
-                    "sql names the zone " + zoneName + "; write a name such as Asia/Seoul or UTC");
-        } else if (term.isUntypedInput()) {
+    static Term atZone(Term term, Term zone, Types types) {
+        if (term.isUntypedInput()) {
             throw new ConfigurationException("AT TIME ZONE needs to know whether " + term.name()
                     + " has a zone; write CAST(" + term.name() + " AS timestamp), or AS instant");
         }
-        Types there = new Types(ZoneId.of(zoneName));
+        Types there = new Types(zone(zone));
         return term.kind() == Kind.INSTANT
                 ? there.convert(term.spelled(Spelling.USUAL), ColumnType.TIMESTAMP)
                 : there.convert(types.timestamp(term).spelled(Spelling.USUAL), ColumnType.INSTANT);
@@ -218,9 +215,25 @@ final class Dates {
         return types.convert(types.text(text).spelled(new Spelling(pattern, null)), type);
     }
 
-    static Term format(Term term, String pattern, Types types) {
+    /** With a zone, the value is taken for an instant and shown there. */
+    static Term format(Term term, String pattern, Optional<Term> zone, Types types) {
         Term value = term.kind() == Kind.INSTANT || term.kind() == Kind.TIME ? term : types.timestamp(term);
-        ValuePrinter printer = ValuePrinter.of(value.type(), new Spelling(pattern, types.zone()));
+        return zone.isEmpty()
+                ? format(value, new Spelling(pattern, types.zone()))
+                : format(types.convert(value, ColumnType.INSTANT), new Spelling(pattern, zone(zone.get())));
+    }
+
+    private static ZoneId zone(Term name) {
+        String text = name.fixedText("a zone");
+        try {
+            return ZoneId.of(text);
+        } catch (DateTimeException e) {
+            throw new ConfigurationException("sql names the zone " + text + "; write it like Asia/Seoul, UTC or +09:00", e);
+        }
+    }
+
+    private static Term format(Term value, Spelling spelling) {
+        ValuePrinter printer = ValuePrinter.of(value.type(), spelling);
         Term.Kernel kernel = (in, row, out) -> {
             printer.print(in[0], row, ((BytesVector) out).nextValue());
             ((BytesVector) out).endValue();

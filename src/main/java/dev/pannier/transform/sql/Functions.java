@@ -35,8 +35,8 @@ final class Functions {
         arity(1, 1, "date year month day hour minute second from_epoch");
         arity(1, 2, "round trunc btrim ltrim rtrim");
         arity(2, 2, "mod power nullif ifnull left right position strpos regexp_substr hmac_sha256");
-        arity(2, 2, "date_part date_trunc parse_date parse_timestamp parse_instant format_time");
-        arity(2, 3, "substring substr lpad rpad regexp_like");
+        arity(2, 2, "date_part date_trunc parse_date parse_timestamp parse_instant");
+        arity(2, 3, "substring substr lpad rpad regexp_like format_time");
         arity(3, 3, "replace split_part");
         arity(3, 4, "regexp_replace");
         arity(1, ANY, "coalesce greatest least concat");
@@ -108,7 +108,7 @@ final class Functions {
             case "year", "month", "day", "hour", "minute", "second" -> Dates.extract(name, first, types);
             case "date_part" -> Dates.extract(first.fixedText("the field of date_part"), in.get(1), types);
             case "date_trunc" -> Dates.truncate(first.fixedText("the unit of date_trunc"), in.get(1), types);
-            case "format_time" -> Dates.format(first, in.get(1).fixedText("the pattern of format_time"), types);
+            case "format_time" -> Dates.format(first, in.get(1).fixedText("the pattern of format_time"), in.stream().skip(2).findFirst(), types);
             case "from_epoch" -> Dates.fromEpoch(first, types);
             case "parse_date", "parse_timestamp", "parse_instant" ->
                 Dates.parse(

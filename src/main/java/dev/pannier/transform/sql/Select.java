@@ -50,6 +50,10 @@ public final class Select implements Step {
                 terms.add(output(item, binder));
             }
         }
+        return project(input, terms, load);
+    }
+
+    static Batches project(Batches input, List<Term> terms, Load load) {
         return input.map(schemaOf(terms), batch -> {
             Scope scope = new Scope(batch);
             List<Vector> columns =

@@ -90,6 +90,16 @@ class SelectTest {
     }
 
     @Test
+    void eachChangesEveryColumnOfAType() {
+        Passage result = Passage.of(
+                untyped("a|n|value", " x |1| y"),
+                new Select("a, n::long, value", ZoneOffset.UTC),
+                new Each(List.of("string"), "trim(value)", ZoneOffset.UTC));
+
+        assertThat(result.lines()).containsExactly("x|1|y");
+    }
+
+    @Test
     void knowsTheSourceFile() {
         Schema schema = Schema.of(new Column("id", ColumnType.LONG));
         Batches input = Batches.of(schema, List.of(TestRows.split(schema, "in/a.csv", List.of(TestRows.row(1L)))));

@@ -1,0 +1,41 @@
+package dev.pannier.transform.sql;
+
+import dev.pannier.rows.Batches;
+import dev.pannier.rows.ColumnType;
+import dev.pannier.rows.Schema;
+import dev.pannier.rows.text.ColumnsOption;
+import dev.pannier.run.Load;
+import dev.pannier.run.Step;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import net.sf.jsqlparser.expression.Expression;
+import net.sf.jsqlparser.parser.CCJSqlParser;
+
+/** Changes every column of some types by one expression, in which {@code value} stands for the column. */
+public final class Each implements Step {
+    private final List<ColumnType.Kind> kinds;
+    private final Expression expression;
+    private final Types types;
+
+    public Each(List<String> typeNames, String sql, ZoneId zone) {
+        kinds = typeNames.stream()
+                .map(name -> ColumnsOption.parseType(name).kind())
+                .toList();
+        expression = Parser.parse(sql, CCJSqlParser::Expression, "Write one expression, such as trim(value)");
+        types = new Types(zone);
+    }
+
+    @Override
+    public Batches apply(Batches input, Load load) {
+        Schema schema = input.schema();
+        List<Term> terms = new ArrayList<>();
+        for (int index = 0; index < schema.size(); index++) {
+            Binder binder = new Binder(schema, load.run(), types, Map.of("value", index));
+            Term column = binder.column(index);
+            terms.add(kinds.contains(column.kind()) ? binder.bind(expression).named(column.name()) : column);
+        }
+        return Select.project(input, terms, load);
+    }
+}
