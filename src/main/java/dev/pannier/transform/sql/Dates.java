@@ -13,6 +13,7 @@ import dev.pannier.rows.Vector;
 import dev.pannier.rows.text.ValuePrinter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.DateTimeException;
 import java.time.DayOfWeek;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,6 +26,7 @@ import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
@@ -228,7 +230,8 @@ final class Dates {
         try {
             return ZoneId.of(text);
         } catch (DateTimeException e) {
-            throw new ConfigurationException("sql names the zone " + text + "; write it like Asia/Seoul, UTC or +09:00", e);
+            throw new ConfigurationException(
+                    "sql names the zone " + text + "; write it like Asia/Seoul, UTC or +09:00", e);
         }
     }
 

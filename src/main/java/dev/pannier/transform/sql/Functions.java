@@ -108,7 +108,12 @@ final class Functions {
             case "year", "month", "day", "hour", "minute", "second" -> Dates.extract(name, first, types);
             case "date_part" -> Dates.extract(first.fixedText("the field of date_part"), in.get(1), types);
             case "date_trunc" -> Dates.truncate(first.fixedText("the unit of date_trunc"), in.get(1), types);
-            case "format_time" -> Dates.format(first, in.get(1).fixedText("the pattern of format_time"), in.stream().skip(2).findFirst(), types);
+            case "format_time" ->
+                Dates.format(
+                        first,
+                        in.get(1).fixedText("the pattern of format_time"),
+                        in.stream().skip(2).findFirst(),
+                        types);
             case "from_epoch" -> Dates.fromEpoch(first, types);
             case "parse_date", "parse_timestamp", "parse_instant" ->
                 Dates.parse(
