@@ -7,8 +7,10 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.Objects;
 
 /** A staged file on disk. */
 final class DiskDraft implements Store.Draft {
@@ -17,7 +19,8 @@ final class DiskDraft implements Store.Draft {
     private final Tasks tasks;
     private final FileChannel channel;
 
-    DiskDraft(Path file, String location, Tasks tasks) throws IOException {
+    /** A file that will replace another gets its permissions before any data, so that a private one stays private. */
+    DiskDraft(Path file, Path target, String location, Tasks tasks) throws IOException {
         this.file = file;
         this.location = location;
         this.tasks = tasks;
@@ -30,6 +33,9 @@ final class DiskDraft implements Store.Draft {
                     e);
         } catch (IOException e) {
             throw cannotWrite(e);
+        }
+        if (DiskStore.UNIX && Files.exists(target)) {
+            Files.setPosixFilePermissions(file, Files.getPosixFilePermissions(target));
         }
     }
 
@@ -50,6 +56,7 @@ final class DiskDraft implements Store.Draft {
         tasks.start(() -> {
             try (channel) {
                 channel.force(true);
+                DiskStore.syncFolder(Objects.requireNonNull(file.getParent()));
             } catch (IOException e) {
                 throw cannotWrite(e);
             }

@@ -31,13 +31,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Files on a local or mounted disk. A load is staged in one hidden folder beside its target. */
 public final class DiskStore extends Store {
+    static final boolean UNIX =
+            FileSystems.getDefault().supportedFileAttributeViews().contains("unix");
+
     private static final String STAGING_PREFIX = ".pannier-staging-";
 
     /** The status change time cannot be set back, as the modification time is by a copy that keeps it. */
     private static final String ATTRIBUTES =
-            FileSystems.getDefault().supportedFileAttributeViews().contains("unix")
-                    ? "unix:isRegularFile,size,lastModifiedTime,ctime"
-                    : "basic:isRegularFile,size,lastModifiedTime";
+            UNIX ? "unix:isRegularFile,size,lastModifiedTime,ctime" : "basic:isRegularFile,size,lastModifiedTime";
 
     @Override
     Optional<StoredFile> find(String location) throws IOException {
@@ -148,14 +149,11 @@ public final class DiskStore extends Store {
     @Override
     Staging stage(String folder, Tasks tasks, Consumer<String> leftovers) {
         checkWritable(folder);
-        Path staging = nearestExisting(path(folder)).resolve(STAGING_PREFIX + UUID.randomUUID());
+        Path base = nearestExisting(path(folder));
+        Path staging = base.resolve(STAGING_PREFIX + UUID.randomUUID());
         AtomicBoolean noted = new AtomicBoolean();
         return location -> {
-            checkWritable(Locations.folder(location));
-            if (Files.isDirectory(path(location))) {
-                throw new StoreException(
-                        location + " is a folder; end the path with a file's name, such as {part}.csv");
-            }
+            checkPlaceable(location, base);
             synchronized (noted) {
                 if (!noted.getAndSet(true)) {
                     leftovers.accept(staging.toString());
@@ -163,8 +161,22 @@ public final class DiskStore extends Store {
                 }
             }
             String below = location.substring(folder.length()).replace("../", "__/");
-            return new DiskDraft(withFolders(path(staging + "/" + below + ".tmp")), location, tasks);
+            return new DiskDraft(withFolders(path(staging + "/" + below + ".tmp")), path(location), location, tasks);
         };
+    }
+
+    /** Finds before the commit whatever would keep the rename from ever succeeding. */
+    private void checkPlaceable(String location, Path stagingBase) throws IOException {
+        checkWritable(Locations.folder(location));
+        Path existing = nearestExisting(path(Locations.folder(location)));
+        if (Files.exists(path(location)) && !Files.isRegularFile(path(location))) {
+            throw new StoreException(
+                    location + " is a folder or a device; end the path with a file's name, such as {part}.csv");
+        } else if (UNIX
+                && !Files.getAttribute(existing, "unix:dev").equals(Files.getAttribute(stagingBase, "unix:dev"))) {
+            throw new StoreException(existing + " is on another disk than " + stagingBase + ", so " + location
+                    + " cannot be published in one step. Keep a sink's folders on one disk");
+        }
     }
 
     @Override
@@ -205,7 +217,7 @@ public final class DiskStore extends Store {
 
     /** Windows cannot open a folder, and needs no such step. */
     static void syncFolder(Path folder) throws IOException {
-        if (File.separatorChar == '/') {
+        if (UNIX) {
             try (FileChannel channel = FileChannel.open(folder)) {
                 channel.force(true);
             }

@@ -1,9 +1,11 @@
 package dev.pannier.files;
 
+import dev.pannier.rows.PannierException;
 import dev.pannier.run.Failures;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.ResponseInputStream;
@@ -56,20 +58,32 @@ final class S3Download extends BulkInputStream {
 
     private InputStream response() throws IOException {
         if (response == null) {
-            Predicate<S3Exception> changed = refusal -> refusal.statusCode() == 412 || S3Requests.isMissing(refusal);
-            response = requests.sendUnless(
-                            changed,
-                            "read",
-                            file.location(),
-                            0,
-                            (s3, at) -> s3.getObject(get -> get.bucket(at.bucket())
-                                    .key(at.key())
-                                    .ifMatch(eTag(file))
-                                    .range(position == 0 ? null : "bytes=" + position + "-")
-                                    .overrideConfiguration(at.limits())))
-                    .orElseThrow(() -> StoreException.changed(file));
+            try {
+                response = request().orElseThrow(() -> StoreException.changed(file));
+            } catch (StoreException e) {
+                // An archived object, or one under another key, is a bad file, and must not hold up the others.
+                if (e.getCause() instanceof S3Exception refusal && refusal.statusCode() == 403) {
+                    throw new PannierException(Failures.describe(e), refusal);
+                }
+                throw e;
+            }
         }
         return response;
+    }
+
+    /** Empty if this version is no longer there. */
+    private Optional<ResponseInputStream<?>> request() throws IOException {
+        Predicate<S3Exception> changed = refusal -> refusal.statusCode() == 412 || S3Requests.isMissing(refusal);
+        return requests.sendUnless(
+                changed,
+                "read",
+                file.location(),
+                0,
+                (s3, at) -> s3.getObject(get -> get.bucket(at.bucket())
+                        .key(at.key())
+                        .ifMatch(eTag(file))
+                        .range(position == 0 ? null : "bytes=" + position + "-")
+                        .overrideConfiguration(at.limits())));
     }
 
     /** Closing a response reads it to its end, so one that is left early is aborted. */

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -26,6 +27,7 @@ final class S3Requests {
     private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
 
     private final Supplier<S3Client> clients;
+    private final Map<String, String> storage;
     private final Duration timeout;
 
     /** One request, which may be sent more than once. */
@@ -35,9 +37,17 @@ final class S3Requests {
     }
 
     /** What every request must be told. */
-    record Target(String bucket, String key, AwsRequestOverrideConfiguration limits) {}
+    record Target(String bucket, String key, AwsRequestOverrideConfiguration limits, Map<String, String> storage) {
+        /** In place of {@link #limits}, for a request that makes an object. */
+        AwsRequestOverrideConfiguration creating() {
+            AwsRequestOverrideConfiguration.Builder settings = limits.toBuilder();
+            storage.forEach(settings::putHeader);
+            return settings.build();
+        }
+    }
 
-    S3Requests(Supplier<S3Client> clients, Duration timeout) {
+    S3Requests(Supplier<S3Client> clients, Map<String, String> storage, Duration timeout) {
+        this.storage = storage;
         this.clients = clients;
         this.timeout = timeout;
     }
@@ -70,7 +80,8 @@ final class S3Requests {
                 AwsRequestOverrideConfiguration.builder()
                         .apiCallAttemptTimeout(allowed)
                         .apiCallTimeout(allowed.multipliedBy(2))
-                        .build());
+                        .build(),
+                storage);
         String failed = "cannot " + verb + " " + location + ": ";
         S3Client client = clients.get();
         Instant deadline = Instant.now().plus(timeout);

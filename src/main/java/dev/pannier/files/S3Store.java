@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -28,14 +29,15 @@ public final class S3Store extends Store {
      * Connects to nothing yet.
      *
      * @param client asked for each request, from any thread
+     * @param storage headers that say how new objects are encrypted and stored
      * @param timeout how long to wait for an answer, or for a busy server to recover
      */
-    public S3Store(Supplier<S3Client> client, Duration timeout) {
-        this(client, timeout, USUAL_COPY_BYTES);
+    public S3Store(Supplier<S3Client> client, Map<String, String> storage, Duration timeout) {
+        this(client, storage, timeout, USUAL_COPY_BYTES);
     }
 
-    S3Store(Supplier<S3Client> client, Duration timeout, long copyBytes) {
-        this.requests = new S3Requests(client, timeout);
+    S3Store(Supplier<S3Client> client, Map<String, String> storage, Duration timeout, long copyBytes) {
+        this.requests = new S3Requests(client, storage, timeout);
         this.copyBytes = copyBytes;
     }
 
@@ -114,7 +116,7 @@ public final class S3Store extends Store {
                             .copySourceIfMatch(S3Download.eTag(file))
                             .destinationBucket(at.bucket())
                             .destinationKey(at.key())
-                            .overrideConfiguration(at.limits())));
+                            .overrideConfiguration(at.creating())));
         }
         // The copy may have taken long enough for a new object to arrive under the same key.
         if (isUnchanged(file)) {
@@ -140,7 +142,7 @@ public final class S3Store extends Store {
                 location,
                 0,
                 (s3, at) -> s3.putObject(
-                        put -> put.bucket(at.bucket()).key(at.key()).overrideConfiguration(at.limits()),
+                        put -> put.bucket(at.bucket()).key(at.key()).overrideConfiguration(at.creating()),
                         RequestBody.empty()));
     }
 

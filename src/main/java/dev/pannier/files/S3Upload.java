@@ -28,7 +28,7 @@ final class S3Upload {
                         location,
                         0,
                         (s3, at) -> s3.createMultipartUpload(create ->
-                                create.bucket(at.bucket()).key(at.key()).overrideConfiguration(at.limits())))
+                                create.bucket(at.bucket()).key(at.key()).overrideConfiguration(at.creating())))
                 .uploadId();
         return new S3Upload(requests, location, id);
     }

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -111,12 +112,12 @@ abstract class Area {
         private final Store store;
 
         Bucket() {
-            store = new S3Store(server::client, Duration.ofSeconds(30));
+            store = new S3Store(server::client, Map.of(), Duration.ofSeconds(30));
         }
 
         /** The store under test reaches the bucket through this proxy. */
         Bucket(FaultyProxy proxy, Duration timeout) {
-            store = new S3Store(proxy::client, timeout);
+            store = new S3Store(proxy::client, Map.of(), timeout);
         }
 
         @Override

@@ -18,7 +18,9 @@ import dev.pannier.run.Run;
 import dev.pannier.testing.TestRows;
 import dev.pannier.testing.TestSource;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -36,6 +38,19 @@ class DiskSinkTest extends FileSinkContract {
     @Override
     Area newArea(Path folder) {
         return new Area.Disk(folder);
+    }
+
+    @Test
+    void keepsAReplacedFilePrivate() throws IOException {
+        area.put("a.csv", "old");
+        Path file = Files.setPosixFilePermissions(
+                Path.of(area.location("a.csv")), PosixFilePermissions.fromString("rw-------"));
+
+        loads.run(TestSource.of(SCHEMA, numbered(1, 1)), area.sink("a.csv", Area.REPLACE));
+
+        assertThat(area.ids()).containsExactly(1L);
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(file)))
+                .isEqualTo("rw-------");
     }
 
     @Test

@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -42,6 +43,22 @@ class S3SourceTest extends FileSourceContract {
     }
 
     @Test
+    void loadsAroundAnObjectThatItMayNotRead() throws IOException {
+        try (FaultyProxy proxy = new FaultyProxy()) {
+            area = new Area.Bucket(proxy, Duration.ofSeconds(30));
+            put("in/a.csv", 1);
+            put("in/b.csv", 2);
+            proxy.decide(head -> head.contains("/in/a.csv") ? FaultyProxy.Fate.DENY : FaultyProxy.Fate.PASS);
+
+            assertThat(errors(feed("in").inbox().build(), append))
+                    .last()
+                    .asString()
+                    .contains("a.csv", "403");
+            assertThat(drain(append)).containsExactly(2);
+        }
+    }
+
+    @Test
     void neverResumesIntoAnotherVersion() throws IOException {
         try (FaultyProxy proxy = new FaultyProxy()) {
             area = new Area.Bucket(proxy, Duration.ofSeconds(30));
@@ -59,7 +76,7 @@ class S3SourceTest extends FileSourceContract {
 
     @Test
     void movesAnObjectThatIsTooLargeForOneCopy() throws IOException {
-        Store store = new S3Store(S3Server.shared()::client, Duration.ofSeconds(30), 5 << 20);
+        Store store = new S3Store(S3Server.shared()::client, Map.of(), Duration.ofSeconds(30), 5 << 20);
         String content = "0123456".repeat(1 << 20);
         area.put("in/big", content);
 

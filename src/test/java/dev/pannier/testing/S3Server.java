@@ -59,8 +59,8 @@ public final class S3Server implements AutoCloseable {
 
     /** A server of the caller's own for large objects, which it keeps in this folder. */
     public static S3Server onDisk(Path folder) throws IOException {
-        return new S3Server(
-                new FilesystemNio2BlobStore(Files.createDirectories(folder).toString()));
+        return new S3Server(new FilesystemNio2BlobStore(
+                Files.createDirectories(folder).toRealPath().toString()));
     }
 
     /** A client with the server's credentials, for the server itself or for something on loopback in front of it. */

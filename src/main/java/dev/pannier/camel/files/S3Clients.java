@@ -4,36 +4,88 @@ import dev.pannier.files.S3Store;
 import dev.pannier.files.Store;
 import dev.pannier.rows.ConfigurationException;
 import dev.pannier.run.Failures;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.camel.CamelContext;
 import org.apache.camel.component.aws2.s3.AWS2S3Component;
 import org.apache.camel.component.aws2.s3.AWS2S3Configuration;
 import org.apache.camel.component.aws2.s3.AWS2S3Endpoint;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /** The S3 client that {@code files:} endpoints share, built by a camel-aws2-s3 component from its own settings. */
 final class S3Clients {
-    private final CamelContext context;
-    private final String name;
+    private static final Logger LOG = LoggerFactory.getLogger(S3Clients.class);
+    private static final int CALLS_TO_COMPILE = 30_000;
+
+    private final AWS2S3Component component;
+    private final Thread warming = new Thread(this::warmUp, "pannier-s3-warm-up");
     private @Nullable AWS2S3Endpoint endpoint;
 
     S3Clients(CamelContext context, String name) {
-        this.name = name;
-        this.context = context;
+        if (!(context.getComponent(name) instanceof AWS2S3Component named)) {
+            throw new ConfigurationException("s3Component=" + name + " names no bean that is an AWS2S3Component");
+        }
+        component = named;
+        warming.setDaemon(true);
+        warming.start();
     }
 
     Store store(Duration timeout) {
-        return new S3Store(this::client, timeout);
+        return new S3Store(this::client, storage(component.getConfiguration()), timeout);
+    }
+
+    /** Settings that a stock endpoint puts on each object, and that must not be dropped in silence. */
+    private static Map<String, String> storage(AWS2S3Configuration settings) {
+        if (settings.isUseCustomerKey()) {
+            throw new ConfigurationException("files: cannot encrypt with camel.component.aws2-s3.use-customer-key;"
+                    + " use use-aws-kms, or the bucket's default encryption");
+        }
+        Map<String, String> headers = new HashMap<>();
+        if (settings.isUseAwsKMS() || settings.isUseSSES3()) {
+            headers.put("x-amz-server-side-encryption", settings.isUseAwsKMS() ? "aws:kms" : "AES256");
+        }
+        if (settings.isUseAwsKMS() && settings.getAwsKMSKeyId() != null) {
+            headers.put("x-amz-server-side-encryption-aws-kms-key-id", settings.getAwsKMSKeyId());
+        }
+        if (settings.getStorageClass() != null) {
+            headers.put("x-amz-storage-class", settings.getStorageClass());
+        }
+        return headers;
+    }
+
+    /** Runs while the routes start. Without a stated region, building the client would search the network for one. */
+    private void warmUp() {
+        try {
+            compileSha256();
+            if (component.getConfiguration().getRegion() != null) {
+                client();
+            }
+        } catch (NoSuchAlgorithmException | RuntimeException e) {
+            LOG.debug("the S3 client is not ready yet; the first request will say why", e);
+        }
+    }
+
+    /**
+     * Over plain HTTP the SDK signs every byte. The JVM hashes with the processor's own instructions only once it has
+     * compiled SHA-256, which is best asked for before the compiler is busy with the rows.
+     */
+    private static void compileSha256() throws NoSuchAlgorithmException {
+        MessageDigest sha = MessageDigest.getInstance("SHA-256");
+        byte[] block = new byte[64];
+        for (int i = 0; i < CALLS_TO_COMPILE; i++) {
+            sha.update(block);
+        }
     }
 
     /** Starting an endpoint is the way to a client that every version of the component has. */
     private synchronized S3Client client() {
         if (endpoint == null) {
-            AWS2S3Component component = context.getComponent(name, AWS2S3Component.class);
-            if (component == null) {
-                throw new ConfigurationException("s3Component=" + name + " names no bean that is an AWS2S3Component");
-            }
             AWS2S3Configuration settings = component.getConfiguration().copy();
             requireCredentials(settings);
             // With a file name, the endpoint neither looks for its bucket nor creates it.
@@ -64,10 +116,13 @@ final class S3Clients {
         }
     }
 
-    synchronized void close() {
-        if (endpoint != null) {
-            endpoint.stop();
-            endpoint = null;
+    void close() throws InterruptedException {
+        warming.join();
+        synchronized (this) {
+            if (endpoint != null) {
+                endpoint.stop();
+                endpoint = null;
+            }
         }
     }
 }
