@@ -51,7 +51,15 @@ final class EndpointOptions {
         }
     }
 
+    /** A name such as {@code param.region} sets one entry of the map that declares its prefix. */
     void set(String name, Object value) {
+        for (Option map : declared.values()) {
+            String prefix = map.declaration().prefix();
+            if (map.declaration().multiValue() && name.startsWith(prefix)) {
+                set(map.name(), Map.of(name.substring(prefix.length()), value));
+                return;
+            }
+        }
         Option option = declared.get(fold(name));
         if (option == null) {
             List<String> names =

@@ -7,6 +7,7 @@ import dev.pannier.run.Secrets;
 import dev.pannier.run.TransientException;
 import dev.pannier.table.dialect.Dialect;
 import dev.pannier.table.dialect.Product;
+import dev.pannier.table.dialect.SqlErrors;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;

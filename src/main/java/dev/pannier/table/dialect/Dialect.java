@@ -24,7 +24,8 @@ public interface Dialect {
     }
 
     static Dialect of(Connection connection) throws SQLException {
-        return Product.of(connection).dialect();
+        Product product = Product.of(connection);
+        return product == Product.OTHER ? new PortableDialect(connection.getMetaData()) : product.dialect();
     }
 
     Product product();
@@ -48,4 +49,20 @@ public interface Dialect {
 
     /** The type that holds every value of a result's column, which counts from 1. Unknown types are strings. */
     ColumnType columnType(ResultSetMetaData result, int column) throws SQLException;
+
+    /** The type for a new column of such values; {@code key} if it is to be part of a primary key. */
+    String sqlType(Connection connection, ColumnType type, boolean key) throws SQLException;
+
+    /** The name that a new table or column gets, so that SQL finds it without quotes where that is possible. */
+    default String nameForNew(String name) {
+        return name;
+    }
+
+    /** What follows the list of columns in a CREATE TABLE. */
+    default String tableOptions() {
+        return "";
+    }
+
+    /** The operations of a load; {@link Session#open} starts them. */
+    Session session(Connection connection, Patience patience) throws SQLException;
 }

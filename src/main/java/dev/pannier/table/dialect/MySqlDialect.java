@@ -4,11 +4,12 @@ import dev.pannier.rows.ColumnType;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Properties;
 
 /** MariaDB and MySQL, both through MariaDB's driver. */
 final class MySqlDialect extends PortableDialect {
-    private static final ColumnType UNSIGNED_64_BITS = ColumnType.decimal(20, 0);
+    static final ColumnType UNSIGNED_64_BITS = ColumnType.decimal(20, 0);
 
     @Override
     public Product product() {
@@ -28,6 +29,46 @@ final class MySqlDialect extends PortableDialect {
     @Override
     public String quote(String name) {
         return '`' + name.replace("`", "``") + '`';
+    }
+
+    @Override
+    public Session session(Connection connection, Patience patience) throws SQLException {
+        return new MySqlSession(connection, this, patience);
+    }
+
+    @Override
+    List<TableColumn> columns(Connection connection, TableName name) throws SQLException {
+        return MySqlColumns.read(connection, name);
+    }
+
+    /** Keys compare exactly, so that "a", "A" and "a " are three keys as in the other databases. */
+    @Override
+    public String sqlType(Connection connection, ColumnType type, boolean key) throws SQLException {
+        return switch (type.kind()) {
+            case BOOLEAN -> "BOOLEAN";
+            case LONG -> "BIGINT";
+            case DOUBLE -> "DOUBLE";
+            case DECIMAL -> "DECIMAL" + size(type, "(65,30)");
+            case STRING ->
+                key
+                        ? "VARCHAR(255) COLLATE " + (isMariaDb(connection) ? "utf8mb4_nopad_bin" : "utf8mb4_0900_bin")
+                        : "LONGTEXT CHARACTER SET utf8mb4";
+            case BYTES -> key ? "VARBINARY(255)" : "LONGBLOB";
+            case DATE -> "DATE";
+            case TIME -> "TIME(6)";
+            case TIMESTAMP -> "DATETIME(6)";
+            case INSTANT -> key ? "TIMESTAMP(6) DEFAULT CURRENT_TIMESTAMP(6)" : "TIMESTAMP(6) NULL";
+            case JSON -> "JSON";
+        };
+    }
+
+    @Override
+    public String tableOptions() {
+        return " ENGINE=InnoDB";
+    }
+
+    static boolean isMariaDb(Connection connection) throws SQLException {
+        return connection.getMetaData().getDatabaseProductVersion().contains("MariaDB");
     }
 
     /** A TIMESTAMP is an instant, which the server shows in the session's zone. */

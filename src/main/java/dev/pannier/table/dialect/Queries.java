@@ -6,7 +6,10 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs small statements, such as those that read a catalog. */
@@ -44,5 +47,13 @@ public final class Queries {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }
+    }
+
+    /** The values of the rows that share a key, each group in the rows' order. */
+    static <R, V> List<List<V>> grouped(List<R> rows, Function<R, Object> key, Function<R, V> value) {
+        Map<Object, List<V>> groups = new LinkedHashMap<>();
+        rows.forEach(row -> groups.computeIfAbsent(key.apply(row), unseen -> new ArrayList<>())
+                .add(value.apply(row)));
+        return List.copyOf(groups.values());
     }
 }

@@ -1,11 +1,15 @@
 package dev.pannier.table.dialect;
 
 import dev.pannier.rows.ConfigurationException;
+import dev.pannier.rows.Names;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,7 +47,22 @@ public record TableName(@Nullable String catalog, @Nullable String schema, Strin
         return new TableName(catalog, schema, otherName);
     }
 
-    List<String> parts() {
+    /** Stands for the table in a named lock, however its name is cased. Other versions must get the same number. */
+    long lockNumber() {
+        return UUID.nameUUIDFromBytes(Names.fold(toString()).getBytes(StandardCharsets.UTF_8))
+                .getMostSignificantBits();
+    }
+
+    /** Text that {@link #parse} reads back. */
+    public String typed() {
+        return parts().stream().map(TableName::quoteIfNeeded).collect(Collectors.joining("."));
+    }
+
+    public static String quoteIfNeeded(String part) {
+        return part.matches("[\\p{L}\\p{N}_]+") ? part : '"' + part.replace("\"", "\"\"") + '"';
+    }
+
+    public List<String> parts() {
         return Stream.of(catalog, schema, name).filter(Objects::nonNull).toList();
     }
 

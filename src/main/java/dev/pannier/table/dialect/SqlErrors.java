@@ -1,4 +1,4 @@
-package dev.pannier.table;
+package dev.pannier.table.dialect;
 
 import dev.pannier.run.Secrets;
 import java.sql.SQLException;
@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.Set;
 
 /** Sorts the failures that drivers report. SQLSTATE tells most; MySQL, SQLite and SQL Server need their own codes. */
-final class SqlErrors {
+public final class SqlErrors {
     private static final Set<String> SHUTTING_DOWN = Set.of("57P01", "57P02", "57P03", "90067", "90098", "90121");
     private static final Set<String> LOCK_TIMEOUTS = Set.of("55P03", "HYT00");
     private static final int MYSQL_LOCK_TIMEOUT = 1205;
@@ -18,7 +18,7 @@ final class SqlErrors {
 
     private SqlErrors() {}
 
-    static boolean isConnectionLost(SQLException failure) {
+    public static boolean isConnectionLost(SQLException failure) {
         String state = state(failure);
         // 08004 is a server that turned the login down.
         return (state.startsWith("08") && !state.equals("08004"))
@@ -28,13 +28,13 @@ final class SqlErrors {
     }
 
     /** A lost connection, a deadlock or a serialization failure. */
-    static boolean isTransient(SQLException failure) {
+    public static boolean isTransient(SQLException failure) {
         return isConnectionLost(failure)
                 || state(failure).equals("40001")
                 || state(failure).equals("40P01");
     }
 
-    static boolean isLockTimeout(SQLException failure) {
+    public static boolean isLockTimeout(SQLException failure) {
         return !isTransient(failure)
                 && (LOCK_TIMEOUTS.contains(state(failure))
                         || failure instanceof SQLTimeoutException
@@ -43,15 +43,23 @@ final class SqlErrors {
                         || message(failure).startsWith("[SQLITE_BUSY"));
     }
 
+    /** True if the failure is surely the database's answer, and not the lack of one. */
+    public static boolean isRefusal(SQLException failure) {
+        return !isConnectionLost(failure)
+                && (mayBeAboutARow(failure)
+                        || state(failure).matches("40001|40002|40P01|25P02")
+                        || message(failure).startsWith("[SQLITE_"));
+    }
+
     /** True if some row's values may be the cause: bad data, a constraint, or a trigger that objects. */
-    static boolean mayBeAboutARow(SQLException failure) {
+    public static boolean mayBeAboutARow(SQLException failure) {
         return state(failure).matches("(01|21|22|23|44|45|P0).*|54000")
                 || failure.getErrorCode() == MYSQL_CHECK_VIOLATED
                 || message(failure).matches("(?s)\\[SQLITE_(CONSTRAINT|MISMATCH|TOOBIG).*");
     }
 
     /** The database's own words on one line, without the driver's wrapping or any secret. */
-    static String describe(SQLException failure) {
+    public static String describe(SQLException failure) {
         SQLException telling = Objects.requireNonNullElse(failure.getNextException(), failure);
         return Secrets.hide(message(telling))
                 .replaceFirst("^(ERROR: |FATAL: |\\(conn=\\d+\\) )", "")

@@ -1,0 +1,330 @@
+package dev.pannier.table;
+
+import dev.pannier.rows.Batches;
+import dev.pannier.rows.Column;
+import dev.pannier.rows.ConfigurationException;
+import dev.pannier.rows.Names;
+import dev.pannier.rows.PannierException;
+import dev.pannier.rows.Schema;
+import dev.pannier.rows.Spool;
+import dev.pannier.run.Advance;
+import dev.pannier.run.Failures;
+import dev.pannier.run.Load;
+import dev.pannier.run.Positions;
+import dev.pannier.run.Repeat;
+import dev.pannier.run.Run;
+import dev.pannier.run.Sink;
+import dev.pannier.run.Staged;
+import dev.pannier.run.UnknownOutcomeException;
+import dev.pannier.table.dialect.Catalog;
+import dev.pannier.table.dialect.Clause;
+import dev.pannier.table.dialect.RefusedRow;
+import dev.pannier.table.dialect.Session;
+import dev.pannier.table.dialect.SqlErrors;
+import dev.pannier.table.dialect.TableName;
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Loads a table in one transaction. */
+public final class TableSink implements Sink {
+    private static final Pattern VARIABLE = Pattern.compile("\\{(\\w+)}");
+    private static final String SCRATCH = "scratch ";
+    private static final String CREATED = "created ";
+
+    private final Database database;
+    private final TableWrite write;
+
+    public TableSink(Database database, TableWrite write) {
+        TableName.parse(write.table());
+        this.database = database;
+        this.write = write;
+    }
+
+    @Override
+    public String describe(Run run) {
+        return "table " + TableName.parse(name(run)) + " in " + database.describe();
+    }
+
+    @Override
+    public String identity(Run run) {
+        return database.describe() + " " + Names.fold(TableName.parse(name(run)).toString());
+    }
+
+    @Override
+    public Repeat repeat() {
+        return write.mode().repeat();
+    }
+
+    @Override
+    public Optional<String> wholeInputOption() {
+        return write.mode().replaces() ? Optional.of("mode=" + write.mode().name()) : Optional.empty();
+    }
+
+    /** The table's name with the run's variables in it. A variable's value stays within one part of the name. */
+    private String name(Run run) {
+        if (!VARIABLE.matcher(write.table()).find()) {
+            return write.table();
+        }
+        return TableName.parse(write.table()).parts().stream()
+                .map(part -> VARIABLE.matcher(part)
+                        .replaceAll(found ->
+                                Matcher.quoteReplacement(run.variables().getOrDefault(found.group(1), found.group()))))
+                .map(TableName::quoteIfNeeded)
+                .collect(Collectors.joining("."));
+    }
+
+    @Override
+    public Optional<Positions> positions(Run run) {
+        return Optional.of(stream -> looking(run, session -> {
+            Catalog catalog = new Catalog(session.connection(), session.dialect());
+            Optional<TableName> table = catalog.locate(name(run));
+            session.awaitTurn(table.isPresent() ? table.get() : catalog.nameForNew(name(run)));
+            Optional<RunsTable> runs =
+                    (table.isPresent() ? table : catalog.locate(name(run))).map(found -> new RunsTable(session, found));
+            return runs.isPresent() && runs.get().exists() ? runs.get().marks(stream) : Map.of();
+        }));
+    }
+
+    @Override
+    public void check(Run run, Optional<Schema> columns) {
+        looking(run, session -> {
+            write.scripts().checkFor(session);
+            if (VARIABLE.matcher(name(run)).find()) {
+                return Optional.empty();
+            }
+            Shaper shaper = new Shaper(session, write, name(run));
+            Optional<Shaped> found = shaper.find();
+            return columns.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(Target.match(shaper.plan(found, columns.get()), columns.get(), false, write));
+        });
+    }
+
+    @Override
+    public Batches asWritten(Batches input, Load load) {
+        Target target = looking(load.run(), session -> {
+            Shaper shaper = new Shaper(session, write, name(load.run()));
+            return Target.match(
+                    shaper.plan(shaper.find(), input.schema()), input.schema(), input.carriesDeletes(), write);
+        });
+        Batches fitted = Fitter.fit(input, target, write, load.rejects());
+        int shown = target.columns().size();
+        return fitted.map(
+                new Schema(fitted.schema().columns().subList(0, shown)),
+                batch -> batch.withColumns(batch.columns().subList(0, shown)));
+    }
+
+    @Override
+    public Staged stage(Batches input, Load load, Consumer<String> leftovers) throws IOException {
+        Run run = load.run();
+        if (VARIABLE.matcher(name(run)).find()) {
+            throw new ConfigurationException("table:" + write.table()
+                    + " uses a variable that the source does not offer;" + " {table} is offered by a table: source");
+        }
+        Session session = null;
+        try {
+            session = open(run.dryRun() ? database.connect() : database.connectToWrite());
+            write.scripts().checkFor(session);
+            TableName table = fill(session, input, load, leftovers);
+            return new Uncommitted(session, table, run);
+        } catch (SQLException e) {
+            close(session);
+            throw failure(name(run), e);
+        } catch (IOException | RuntimeException | Error e) {
+            close(session);
+            throw e;
+        }
+    }
+
+    private static void close(@Nullable Session session) {
+        if (session != null) {
+            session.close();
+        }
+    }
+
+    private TableName fill(Session session, Batches source, Load load, Consumer<String> leftovers)
+            throws IOException, SQLException {
+        List<Closeable> resources = new ArrayList<>();
+        try {
+            Shaper shaper = new Shaper(session, write, name(load.run()));
+            Optional<Shaped> found = shaper.find();
+            List<Column> added = shaper.newColumns(found, source.schema());
+            Batches input = source;
+            Schema typed = source.schema();
+            // Adding a column locks the table, so it too waits until the source has been read.
+            if (added.stream().anyMatch(shaper::needsGuess) || (found.isPresent() && !added.isEmpty())) {
+                Spool spool = Spool.of(source);
+                resources.add(spool);
+                input = spool.batches();
+                typed = NewTypes.of(
+                        spool.batches(),
+                        added.stream().filter(shaper::needsGuess).toList(),
+                        session.dialect().product());
+            }
+            Shaped shaped = load.run().dryRun() || (found.isPresent() && added.isEmpty())
+                    ? shaper.plan(found, typed)
+                    : shaper.apply(found, typed, table -> leftovers.accept(CREATED + table.typed()));
+            if (!added.isEmpty()) {
+                load.tally()
+                        .note(
+                                found.isEmpty()
+                                        ? "new table"
+                                        : "new columns: " + String.join(", ", new Schema(added).names()));
+            }
+            Target target = Target.match(shaped, input.schema(), input.carriesDeletes(), write);
+            new TableLoad(
+                            session,
+                            write,
+                            load,
+                            shaped,
+                            target,
+                            table -> leftovers.accept(SCRATCH + table.typed()),
+                            resources)
+                    .write(input);
+            return shaped.table().name();
+        } finally {
+            for (Closeable resource : resources) {
+                resource.close();
+            }
+        }
+    }
+
+    /** Drops scratch tables, and a table that was created for a load which then failed, unless it has been filled since. */
+    @Override
+    public void discard(List<String> leftovers) {
+        for (String leftover : leftovers) {
+            String name = leftover.substring(leftover.indexOf(' ') + 1);
+            try (Session session = open(database.connect())) {
+                Optional<TableName> table = new Catalog(session.connection(), session.dialect()).locate(name);
+                if (table.isPresent() && (leftover.startsWith(SCRATCH) || isUnused(session, table.get()))) {
+                    session.execute("DROP TABLE " + session.dialect().quote(table.get()));
+                    session.connection().commit();
+                }
+            } catch (SQLException e) {
+                throw failure(name, e);
+            }
+        }
+    }
+
+    private static boolean isUnused(Session session, TableName table) throws SQLException {
+        session.awaitTurn(table);
+        return session.first(Clause.of("SELECT 1 FROM " + session.dialect().quote(table)), row -> true)
+                .isEmpty();
+    }
+
+    @FunctionalInterface
+    private interface Look<T> {
+        T at(Session session) throws SQLException;
+    }
+
+    private <T> T looking(Run run, Look<T> look) {
+        try (Session session = open(database.connect())) {
+            return look.at(session);
+        } catch (SQLException e) {
+            throw failure(name(run), e);
+        }
+    }
+
+    private Session open(Connection connection) throws SQLException {
+        return Session.open(connection, write.patience(), write.zone());
+    }
+
+    private PannierException failure(String table, SQLException cause) {
+        if (cause instanceof RefusedRow refused) {
+            return new PannierException(
+                    refused.place() + ": table " + table + " refused the row: " + refused.getMessage(), cause);
+        } else if (SqlErrors.isLockTimeout(cause)) {
+            return new PannierException(
+                    "table " + table + " stayed locked by another load or transaction for "
+                            + write.patience().lock().toSeconds()
+                            + " s. Nothing was written. Run again when that has ended,"
+                            + " or raise lockTimeout",
+                    cause);
+        } else if (Failures.find(cause, SocketTimeoutException.class).isPresent()) {
+            return new PannierException(
+                    database.describe() + " did not answer for "
+                            + write.patience().statement().toSeconds()
+                            + " s. Nothing was written. If the database is only slow, raise statementTimeout",
+                    cause);
+        }
+        return database.failure("cannot load table " + table, cause);
+    }
+
+    /** A load that lacks only its COMMIT. */
+    private final class Uncommitted implements Staged.Transaction {
+        private final Session session;
+        private final TableName table;
+        private final Run run;
+
+        Uncommitted(Session session, TableName table, Run run) {
+            this.session = session;
+            this.table = table;
+            this.run = run;
+        }
+
+        @Override
+        public void abort() {
+            session.close();
+        }
+
+        @Override
+        public void commit(Optional<Advance> advance) {
+            boolean sent = false;
+            try (session) {
+                if (advance.isPresent()) {
+                    runsTable().advance(advance.get());
+                }
+                sent = true;
+                session.connection().commit();
+            } catch (SQLException e) {
+                if (sent && !SqlErrors.isRefusal(e)) {
+                    throw new UnknownOutcomeException(
+                            "the connection to " + database.describe() + " was lost while" + " committing, so table "
+                                    + name(run) + " holds either all of the load or none of it",
+                            e);
+                }
+                throw failure(name(run), e);
+            }
+        }
+
+        private RunsTable runsTable() throws SQLException {
+            RunsTable runs = new RunsTable(session, table);
+            if (runs.exists()) {
+                return runs;
+            } else if (session.rollsBackDdl()) {
+                runs.create();
+            } else {
+                try (Session aside = open(database.connect())) {
+                    new RunsTable(aside, table).create();
+                    aside.connection().commit();
+                }
+            }
+            return runs;
+        }
+
+        /** Outside any transaction, as VACUUM and the like demand. */
+        @Override
+        public void afterCommit() {
+            if (!write.scripts().afterCommit().isBlank()) {
+                try (Connection connection = database.connect()) {
+                    connection.setAutoCommit(true);
+                    Scripts.run("afterCommit", write.scripts().afterCommit(), connection);
+                } catch (SQLException e) {
+                    throw database.failure("afterCommit failed", e);
+                }
+            }
+        }
+    }
+}

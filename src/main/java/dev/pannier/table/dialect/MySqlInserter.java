@@ -1,0 +1,99 @@
+package dev.pannier.table.dialect;
+
+import dev.pannier.rows.Batch;
+import dev.pannier.rows.ByteBuilder;
+import dev.pannier.rows.ColumnType;
+import java.io.ByteArrayInputStream;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Savepoint;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Inserts by LOAD DATA LOCAL, streamed from memory. With LOCAL the server skips, cuts or zeroes what it cannot store and
+ * only warns, so any warning fails the batch.
+ */
+final class MySqlInserter implements Inserter {
+    /** Warns that a statement is unsafe to replicate as a statement, and says nothing of the rows. */
+    private static final int UNSAFE_FOR_BINLOG = 1592;
+
+    private final Session session;
+    private final String sql;
+    private final RowEncoder encoder;
+    private final JdbcInserter byStatements;
+    private final Statement statement;
+
+    MySqlInserter(Session session, String table, List<TableColumn> columns, Into into, JdbcInserter byStatements)
+            throws SQLException {
+        this.session = session;
+        this.byStatements = byStatements;
+        boolean numbered = into == Into.SCRATCH;
+        encoder = new TabbedEncoder(columns, numbered, "", "");
+        List<String> fields = new ArrayList<>(numbered ? List.of(Session.ROW) : List.of());
+        Map<String, String> decoded = new LinkedHashMap<>();
+        for (TableColumn column : columns) {
+            String variable = "@field" + fields.size();
+            if (column.type().kind() == ColumnType.Kind.BYTES) {
+                decoded.put(column.name(), "UNHEX(" + variable + ")");
+            } else if (column.typeName().equals("bit")) {
+                decoded.put(column.name(), "CAST(" + variable + " AS UNSIGNED)");
+            }
+            fields.add(decoded.containsKey(column.name()) ? variable : session.dialect.quote(column.name()));
+        }
+        sql = "LOAD DATA LOCAL INFILE 'rows' INTO TABLE " + table + " CHARACTER SET utf8mb4 FIELDS ESCAPED BY X'5C' ("
+                + String.join(", ", fields) + ")" + (decoded.isEmpty() ? "" : " SET " + session.assign("", decoded));
+        statement = session.connection.createStatement();
+    }
+
+    /** Either side may have it switched off, and a data source may bring another driver. */
+    static boolean isAllowed(Session session) throws SQLException {
+        return session.connection.isWrapperFor(org.mariadb.jdbc.Connection.class)
+                && session.connection
+                        .unwrap(org.mariadb.jdbc.Connection.class)
+                        .getContext()
+                        .getConf()
+                        .allowLocalInfile()
+                && session.first(Clause.of("SELECT @@local_infile"), row -> row.getBoolean(1))
+                        .orElse(false);
+    }
+
+    @Override
+    public Pending prepare(Batch batch) {
+        RowEncoder.Encoded encoded = encoder.encode(batch);
+        return firstRow -> {
+            encoder.number(encoded, firstRow);
+            Savepoint before = session.savepoint();
+            try {
+                load(encoded.bytes(), batch.size());
+            } catch (SQLException e) {
+                throw byStatements.blame(batch, before, e);
+            }
+        };
+    }
+
+    private void load(ByteBuilder bytes, int rows) throws SQLException {
+        statement
+                .unwrap(org.mariadb.jdbc.Statement.class)
+                .setLocalInfileInputStream(new ByteArrayInputStream(bytes.array(), 0, bytes.length()));
+        int loaded = statement.executeUpdate(sql);
+        for (SQLWarning warning = statement.getWarnings(); warning != null; warning = warning.getNextWarning()) {
+            if (warning.getErrorCode() != UNSAFE_FOR_BINLOG) {
+                throw new SQLException(warning.getMessage(), "22000", warning.getErrorCode());
+            }
+        }
+        if (loaded != rows) {
+            throw new SQLException("the server took " + loaded + " of " + rows + " rows", "22000");
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        try (byStatements) {
+            statement.close();
+        }
+    }
+}
