@@ -1,34 +1,22 @@
 package dev.pannier.rows;
 
 import java.io.Closeable;
-import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
-import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Batches kept on disk, to be read any number of times. The file is private to the user and, where the system allows,
- * unlinked as soon as it is open, so that even a kill leaves nothing behind.
- */
+/** Batches kept in a {@link ScratchFile}, to be read any number of times. */
 public final class Spool implements BatchWriter<ByteBuilder>, Closeable {
     private final Schema schema;
     private final boolean carriesDeletes;
-    private final FileChannel file;
-    private long length;
+    private final ScratchFile file;
 
     /** An empty spool for batches shaped like these. */
     public Spool(Batches shape) throws IOException {
         schema = shape.schema();
         carriesDeletes = shape.carriesDeletes();
-        file = FileChannel.open(
-                Files.createTempFile("pannier-", ".spool"),
-                StandardOpenOption.READ,
-                StandardOpenOption.WRITE,
-                StandardOpenOption.DELETE_ON_CLOSE);
+        file = new ScratchFile();
     }
 
     /** Reads all of the input into a new spool. */
@@ -54,10 +42,7 @@ public final class Spool implements BatchWriter<ByteBuilder>, Closeable {
 
     @Override
     public void write(ByteBuilder record) throws IOException {
-        ByteBuffer bytes = ByteBuffer.wrap(record.array(), 0, record.length());
-        while (bytes.hasRemaining()) {
-            length += file.write(bytes, length);
-        }
+        file.append(record);
     }
 
     /** Everything written so far, from the start, as one split. */
@@ -76,20 +61,14 @@ public final class Spool implements BatchWriter<ByteBuilder>, Closeable {
 
         @Override
         public @Nullable Batch next() throws IOException {
-            return position == length
+            return position == file.length()
                     ? null
                     : Batch.readFrom(read(read(Integer.BYTES).getInt()), schema);
         }
 
         private ByteBuffer read(int count) throws IOException {
-            ByteBuffer bytes = ByteBuffer.allocate(count);
-            while (bytes.hasRemaining()) {
-                if (file.read(bytes, position + bytes.position()) < 0) {
-                    throw new EOFException("a spool file was cut short");
-                }
-            }
             position += count;
-            return bytes.flip();
+            return file.read(position - count, count);
         }
     }
 }
