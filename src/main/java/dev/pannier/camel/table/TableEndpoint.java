@@ -29,6 +29,12 @@ public final class TableEndpoint extends ScheduledEndpoint {
     @UriParam(description = "The columns that identify a row, separated by commas. The default is the primary key.")
     private @Nullable String keys;
 
+    @UriParam(
+            description =
+                    "A SQL condition. A source reads only the rows that meet it. For mode=delete it picks the rows"
+                            + " to replace, and :name in it stands for param.name.")
+    private @Nullable String where;
+
     @UriParam
     private ConnectionOptions connection = new ConnectionOptions();
 
@@ -79,6 +85,14 @@ public final class TableEndpoint extends ScheduledEndpoint {
 
     public void setKeys(@Nullable String keys) {
         this.keys = keys;
+    }
+
+    public @Nullable String getWhere() {
+        return where;
+    }
+
+    public void setWhere(@Nullable String where) {
+        this.where = where;
     }
 
     public ConnectionOptions getConnection() {

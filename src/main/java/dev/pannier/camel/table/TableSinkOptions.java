@@ -93,10 +93,7 @@ public final class TableSinkOptions {
                             + " the days that the input holds.")
     private @Nullable String window;
 
-    @UriParam(
-            label = "producer",
-            description =
-                    "For mode=delete: a SQL condition on the rows to replace, in which :name stands for param.name.")
+    /** The endpoint's option, since sources have it too. */
     private @Nullable String where;
 
     @UriParam(
@@ -156,6 +153,7 @@ public final class TableSinkOptions {
     private String statementTimeout = "1h";
 
     Sink createSink(TableEndpoint endpoint) {
+        where = endpoint.getWhere();
         return createSink(endpoint.table(), endpoint.keyColumns(), endpoint.routeZone(), endpoint::database);
     }
 

@@ -27,9 +27,6 @@ public final class TableSourceOptions {
     @UriParam(label = "consumer", description = "The columns to read, separated by commas. The default is all of them.")
     private @Nullable String columns;
 
-    @UriParam(label = "consumer", description = "A condition, in the database's own SQL, that the rows must meet.")
-    private @Nullable String where;
-
     @UriParam(
             label = "consumer",
             description = "Names or patterns, separated by commas, to leave out of a pattern of tables.")
@@ -62,7 +59,8 @@ public final class TableSourceOptions {
     private Selection.ZeroDates zeroDates = Selection.ZeroDates.REJECT;
 
     Feed createFeed(TableEndpoint endpoint) {
-        Selection selection = new Selection(text(query), names(columns), text(where), zeroDates, endpoint.routeZone());
+        Selection selection =
+                new Selection(text(query), names(columns), text(endpoint.getWhere()), zeroDates, endpoint.routeZone());
         return new TableFeed(endpoint.database(), endpoint.table(), names(exclude), selection, mode(endpoint));
     }
 
@@ -115,14 +113,6 @@ public final class TableSourceOptions {
 
     public void setColumns(@Nullable String columns) {
         this.columns = columns;
-    }
-
-    public @Nullable String getWhere() {
-        return where;
-    }
-
-    public void setWhere(@Nullable String where) {
-        this.where = where;
     }
 
     public @Nullable String getExclude() {
