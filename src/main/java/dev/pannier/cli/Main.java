@@ -24,6 +24,7 @@ public final class Main {
             new Subcommand("run", RunCommand.class),
             new Subcommand("check", CheckCommand.class),
             new Subcommand("preview", PreviewCommand.class),
+            new Subcommand("guess", GuessCommand.class),
             new Subcommand("history", HistoryCommand.class),
             new Subcommand("state", StateCommand.class),
             new Subcommand("completion", CompletionCommand.class));

@@ -3,8 +3,9 @@ package dev.pannier.format;
 import dev.pannier.format.csv.CsvFiles;
 import dev.pannier.format.grid.GridReader;
 import dev.pannier.format.json.JsonFiles;
+import dev.pannier.format.parquet.ParquetFiles;
+import dev.pannier.format.xlsx.XlsxFiles;
 import dev.pannier.rows.Batches;
-import dev.pannier.rows.ConfigurationException;
 import dev.pannier.rows.Rejects;
 import dev.pannier.rows.Schema;
 import java.io.IOException;
@@ -30,7 +31,8 @@ public final class AnyFileReader implements FileReader {
         return switch (contents.format()) {
             case CSV, TSV -> new GridReader(options, new CsvFiles(options)).read(contents, rejects);
             case JSONL, JSON -> new JsonFiles(options).read(contents, rejects);
-            case PARQUET, XLSX -> throw new ConfigurationException("this format cannot be read");
+            case PARQUET -> new ParquetFiles(options).read(contents, rejects);
+            case XLSX -> new GridReader(options, new XlsxFiles(options)).read(contents, rejects);
         };
     }
 }

@@ -2,9 +2,11 @@ package dev.pannier.format;
 
 import dev.pannier.format.csv.CsvEncoder;
 import dev.pannier.format.json.JsonRowWriter;
+import dev.pannier.format.parquet.ParquetWriter;
 import dev.pannier.rows.Batch;
 import dev.pannier.rows.BatchWriter;
 import dev.pannier.rows.Column;
+import dev.pannier.rows.ColumnType;
 import dev.pannier.rows.ColumnType.Kind;
 import dev.pannier.rows.ConfigurationException;
 import dev.pannier.rows.Rejects;
@@ -38,6 +40,12 @@ public final class AnyFileWriter implements FileWriter {
                     + " can be read but not written; write .csv (with excel=true for spreadsheets), .tsv, .jsonl or"
                     + " .parquet, and add .gz, .bz2 or .zst to compress text");
         }
+        if (format == FileFormat.PARQUET
+                && (Compression.of(name) != Compression.NONE || compression == Compression.BZIP2)) {
+            throw new ConfigurationException(
+                    name
+                            + ": Parquet is compressed inside; end the name with .parquet and set compression to gzip, zstd or none");
+        }
         Integer level = options.compressionLevel();
         int most = compression == Compression.ZSTD ? MAX_ZSTD_LEVEL : MAX_LEVEL;
         if (level != null && (level < 1 || level > most)) {
@@ -48,16 +56,21 @@ public final class AnyFileWriter implements FileWriter {
     @Override
     public BatchWriter<?> open(String name, Schema schema, OutputStream out, Rejects rejects) throws IOException {
         check(name);
-        Schema written = asWritten(schema);
         FileFormat format = options.packing().formatOf(name);
-        TextEncoder encoder = format == FileFormat.JSONL
-                ? jsonLines(written)
-                : new CsvEncoder(written, format, options.csv(), options.lineEnd(), options.charset());
-        BlockOutput blocks = new BlockOutput(out, options.packing().compressionOf(name), options.compressionLevel());
-        BatchWriter<?> writer = new TextFileWriter(written, encoder, options.charset(), blocks, rejects);
-        return options.columns() == null
-                ? writer
-                : converting(Conversion.ofBatches(schema, written, options.zone(), rejects), writer);
+        Schema written = asWritten(schema, format);
+        BatchWriter<?> writer;
+        if (format == FileFormat.PARQUET) {
+            writer = new ParquetWriter(
+                    written, options.packing().compression(), options.compressionLevel(), out, rejects);
+        } else {
+            TextEncoder encoder = format == FileFormat.JSONL
+                    ? jsonLines(written)
+                    : new CsvEncoder(written, format, options.csv(), options.lineEnd(), options.charset());
+            BlockOutput blocks =
+                    new BlockOutput(out, options.packing().compressionOf(name), options.compressionLevel());
+            writer = new TextFileWriter(written, encoder, options.charset(), blocks, rejects);
+        }
+        return converting(Conversion.ofBatches(schema, written, options.zone(), rejects), writer);
     }
 
     private TextEncoder jsonLines(Schema schema) {
@@ -72,7 +85,7 @@ public final class AnyFileWriter implements FileWriter {
     }
 
     /** The columns with the types and spellings that this sink asks for. How the source spelled them plays no part. */
-    private Schema asWritten(Schema schema) {
+    private Schema asWritten(Schema schema, FileFormat format) {
         List<Column> columns = new ArrayList<>();
         for (Column column : schema.columns()) {
             columns.add(new Column(column.name(), column.type()));
@@ -83,6 +96,11 @@ public final class AnyFileWriter implements FileWriter {
             if (!column.type().untyped()) {
                 columns.set(index, column.named(schema.column(index).name()));
             }
+        }
+        if (format == FileFormat.PARQUET) {
+            columns.replaceAll(column -> column.type().equals(ColumnType.ANY_DECIMAL)
+                    ? new Column(column.name(), ParquetWriter.WIDEST_DECIMAL)
+                    : column);
         }
         return new Schema(columns.stream().map(this::spelled).toList());
     }

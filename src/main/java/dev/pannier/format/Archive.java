@@ -5,6 +5,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -35,7 +36,7 @@ public final class Archive implements Closeable {
                     input.name(), file, ZipFile.builder().setPath(file.path()).get());
         } catch (IOException | RuntimeException e) {
             file.close();
-            throw Expansion.damaged(input.name(), kind, new IOException("it has no readable zip directory", e));
+            throw Damage.of(input.name(), kind, new IOException("it has no readable zip directory", e));
         }
         try {
             double length = Collections.list(archive.zip.getEntries()).stream()
@@ -47,6 +48,10 @@ public final class Archive implements Closeable {
             archive.close();
             throw e;
         }
+    }
+
+    public Path path() {
+        return file.path();
     }
 
     /** The files in name order, each named {@code archive.zip!/entry.csv}. */
@@ -90,7 +95,7 @@ public final class Archive implements Closeable {
             try {
                 return new Verified(zip.getInputStream(entry));
             } catch (IOException e) {
-                throw Expansion.damaged(name(), Compression.ZIP, e);
+                throw Damage.of(name(), Compression.ZIP, e);
             }
         }
 
@@ -117,7 +122,7 @@ public final class Archive implements Closeable {
                     }
                     return read;
                 } catch (IOException e) {
-                    throw Expansion.damaged(name(), Compression.ZIP, e);
+                    throw Damage.of(name(), Compression.ZIP, e);
                 }
             }
         }

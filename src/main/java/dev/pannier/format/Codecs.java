@@ -14,13 +14,13 @@ import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The library behind each compression. All three read members laid end to end as one stream. */
-final class Codecs {
+public final class Codecs {
     private static final int BUFFER = 64 * 1024;
     private static final int BZIP2_BLOCK = 100_000;
 
     private Codecs() {}
 
-    static InputStream expand(Compression compression, InputStream stored) throws IOException {
+    public static InputStream expand(Compression compression, InputStream stored) throws IOException {
         InputStream buffered = new BufferedInputStream(stored, BUFFER);
         return switch (compression) {
             // The JDK's own reader ends quietly at a member that is slow to arrive or whose header is damaged.
@@ -36,7 +36,8 @@ final class Codecs {
     }
 
     /** One whole member. */
-    static byte[] compress(Compression compression, @Nullable Integer level, ByteBuilder plain) throws IOException {
+    public static byte[] compress(Compression compression, @Nullable Integer level, ByteBuilder plain)
+            throws IOException {
         if (compression == Compression.ZSTD) {
             try (ZstdCompressCtx zstd = new ZstdCompressCtx()) {
                 return zstd.setLevel(level == null ? 3 : level)

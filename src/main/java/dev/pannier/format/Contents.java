@@ -54,6 +54,10 @@ public final class Contents {
         return splits;
     }
 
+    public boolean isOneFile() {
+        return files.size() == 1 && packing.compressionOf(files.get(0).name()) != Compression.ZIP;
+    }
+
     /** The failure for input that does not show its columns. */
     public PannierException noColumns() {
         return new PannierException(

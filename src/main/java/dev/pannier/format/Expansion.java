@@ -32,12 +32,6 @@ final class Expansion extends InputStream {
         }
     }
 
-    static PannierException damaged(String name, Object kind, Exception cause) {
-        String detail = cause.getMessage() == null ? "" : " (" + cause.getMessage() + ")";
-        return new PannierException(
-                name + " is damaged, cut short or not " + kind + detail + "; get the file again", cause);
-    }
-
     @Override
     public int read() throws IOException {
         byte[] one = new byte[1];
@@ -56,10 +50,10 @@ final class Expansion extends InputStream {
             if (stored.reading) {
                 throw e;
             }
-            throw damaged(name, compression, e);
+            throw Damage.of(name, compression, e);
         }
         if (read < 0 && stored.length == 0) {
-            throw damaged(name, compression, new IOException("it is empty"));
+            throw Damage.of(name, compression, new IOException("it is empty"));
         }
         length += Math.max(read, 0);
         check(name, stored.length, length, maxFactor);

@@ -2,6 +2,7 @@ package dev.pannier.format;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 
@@ -16,5 +17,25 @@ public interface Input {
     /** The file itself if it is on disk, which spares formats that need random access a copy. */
     default Optional<Path> localFile() {
         return Optional.empty();
+    }
+
+    /** A file on disk. */
+    static Input of(Path file) {
+        return new Input() {
+            @Override
+            public String name() {
+                return file.toString();
+            }
+
+            @Override
+            public InputStream open() throws IOException {
+                return Files.newInputStream(file);
+            }
+
+            @Override
+            public Optional<Path> localFile() {
+                return Optional.of(file);
+            }
+        };
     }
 }

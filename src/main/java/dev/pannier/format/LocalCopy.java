@@ -4,8 +4,10 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 
 /** An input as a file on disk, for formats that are read from their end. A copy is made only if it is not there already. */
@@ -24,6 +26,14 @@ public record LocalCopy(Path path, boolean temporary) implements Closeable {
             copy.close();
             throw e;
         }
+    }
+
+    /** The input as a channel, which leaves nothing behind once it is closed. */
+    public static FileChannel open(Input input) throws IOException {
+        LocalCopy file = of(input);
+        return file.temporary
+                ? FileChannel.open(file.path, StandardOpenOption.DELETE_ON_CLOSE)
+                : FileChannel.open(file.path);
     }
 
     @Override

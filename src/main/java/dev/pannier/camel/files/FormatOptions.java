@@ -43,10 +43,13 @@ public final class FormatOptions {
         COMMA
     }
 
-    @UriParam(description = "The format. By default the extension tells, and an unknown one is csv.")
+    @UriParam(
+            enums = "csv,tsv,jsonl,json,parquet,xlsx",
+            description = "The format. By default the extension tells, and an unknown one is csv.")
     private @Nullable FileFormat format;
 
     @UriParam(
+            enums = "none,gzip,bzip2,zstd,zip",
             description = "The compression. By default the extension tells: .gz, .bz2, .zst or .zip. For Parquet"
                     + " output it is the codec inside the file, by default Snappy.")
     private @Nullable Compression compression;
@@ -91,6 +94,7 @@ public final class FormatOptions {
     private String charset = "UTF-8";
 
     @UriParam(
+            enums = "point,comma",
             description = "The mark before a number's fraction, which settles values such as 1,234. A sink writes"
                     + " it in CSV.")
     private @Nullable Mark decimalMark;
@@ -149,8 +153,8 @@ public final class FormatOptions {
 
     @UriParam(
             label = "consumer",
-            description = "The xlsx sheet, by name or by number from 1. It may be left out where only one visible"
-                    + " sheet has anything in it.")
+            description = "The xlsx sheet, by name or by number from 1. By default it is the first visible one"
+                    + " that has the columns.")
     private @Nullable String sheet;
 
     @UriParam(
@@ -182,7 +186,8 @@ public final class FormatOptions {
 
     @UriParam(
             label = "producer",
-            defaultValue = "MINIMAL",
+            defaultValue = "minimal",
+            enums = "minimal,all,none,raw",
             description =
                     "Which CSV values are quoted: those that need it, all but NULL, or none. With raw, none is quoted or escaped even if it cannot be read back.")
     private Quoting quoting = Quoting.MINIMAL;

@@ -12,6 +12,7 @@ import dev.pannier.format.grid.Cells;
 import dev.pannier.format.grid.Grid;
 import dev.pannier.format.grid.Layout;
 import dev.pannier.format.grid.Sample;
+import dev.pannier.rows.Schema;
 import dev.pannier.rows.text.Utf8;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -36,7 +37,7 @@ final class CsvGrid implements Grid {
         this.text = text;
         this.delimiter = delimiter;
         this.sample = sample;
-        notation = new Notation("line", delimiter, options.csv().quoteText());
+        notation = new Notation("line", delimiter, options.csv().quoteText(), true);
     }
 
     @Override
@@ -50,7 +51,7 @@ final class CsvGrid implements Grid {
     }
 
     @Override
-    public void start(Layout layout) throws IOException {
+    public void start(Layout layout, Schema schema) throws IOException {
         text.skipLines(layout.firstLine() - text.line());
         if (!options.csv().isStandard() || delimiter.length() > 1) {
             useDialect();
@@ -156,7 +157,9 @@ final class CsvGrid implements Grid {
         }
 
         @Override
-        protected void setEmpty() {}
+        protected void setEmpty() {
+            into.add(new char[0], 0, 0, false);
+        }
 
         @Override
         protected void setComment(char[] buffer, int offset, int length) {}

@@ -10,7 +10,6 @@ import dev.pannier.rows.Column;
 import dev.pannier.rows.ColumnType;
 import dev.pannier.rows.Rejects;
 import dev.pannier.rows.Schema;
-import dev.pannier.rows.Spelling;
 import dev.pannier.rows.Spelling.DecimalMark;
 import dev.pannier.rows.text.Conversion;
 import java.io.IOException;
@@ -37,24 +36,29 @@ public final class GridReader {
 
     public Batches read(Contents contents, Rejects rejects) throws IOException {
         Schema declared = options.columns();
-        Schema schema =
-                declared != null ? declared : contents.find(this::columnsOf).orElseThrow(contents::noColumns);
-        Batches text = Batches.of(asText(schema, false), contents.splits(content -> open(content, schema, rejects)));
-        if (declared == null) {
-            return text;
-        }
-        UnaryOperator<Batch> usual = Conversion.ofBatches(text.schema(), declared, ZoneOffset.UTC, rejects);
-        UnaryOperator<Batch> wary = Conversion.ofBatches(asText(schema, true), declared, ZoneOffset.UTC, rejects);
-        return text.map(declared, batch -> (continental.contains(batch.origin().source()) ? wary : usual).apply(batch));
+        Schema schema = declared != null
+                ? declared
+                : contents.find(content -> columnsOf(content, contents.isOneFile()))
+                        .orElseThrow(contents::noColumns);
+        Batches text = Batches.of(asText(schema), contents.splits(content -> open(content, schema, rejects)));
+        UnaryOperator<Batch> usual = Conversion.ofBatches(text.schema(), schema, ZoneOffset.UTC, rejects);
+        UnaryOperator<Batch> wary = Conversion.ofBatches(doubtful(text.schema()), schema, ZoneOffset.UTC, rejects);
+        return text.map(schema, batch -> (continental.contains(batch.origin().source()) ? wary : usual).apply(batch));
     }
 
-    private Optional<Schema> columnsOf(Input content) throws IOException {
+    private Optional<Schema> columnsOf(Input content, boolean onlyFile) throws IOException {
         try (Grid grid = opener.open(content, null)) {
+            Layout layout = new Layout(content.name(), grid, options.grid(), null);
+            List<String> names = layout.names();
+            List<ColumnType> types = grid.survey(layout, onlyFile);
             List<Column> columns = new ArrayList<>();
-            for (String name : new Layout(content.name(), grid, options.grid(), null).names()) {
-                columns.add(new Column(name, ColumnType.UNTYPED, options.spelling()));
+            for (int cell = 0; cell < layout.width(); cell++) {
+                if (layout.hasHeading(cell)) {
+                    columns.add(new Column(names.get(columns.size()), types.get(cell), options.spelling()));
+                }
             }
-            return columns.isEmpty() ? Optional.empty() : Optional.of(asText(new Schema(columns), isContinental(grid)));
+            Schema schema = new Schema(columns);
+            return columns.isEmpty() ? Optional.empty() : Optional.of(isContinental(grid) ? doubtful(schema) : schema);
         }
     }
 
@@ -69,7 +73,7 @@ public final class GridReader {
             if (isContinental(grid)) {
                 continental.add(content.name());
             }
-            grid.start(layout);
+            grid.start(layout, schema);
             return new Gatherer(content.name(), grid, layout, cells, options.grid(), rejects);
         } catch (IOException | RuntimeException e) {
             grid.close();
@@ -80,21 +84,22 @@ public final class GridReader {
     /** Files with decimal commas group thousands with points, and so may any that is separated by semicolons. */
     private boolean isContinental(Grid grid) {
         return options.spelling().decimalMark() == DecimalMark.USUAL
-                && grid.notation().unit().equals("line")
+                && grid.notation().localNumbers()
                 && (grid.sample().shows(DecimalMark.COMMA)
                         || (grid.notation().delimiter().equals(";")
                                 && !grid.sample().shows(DecimalMark.POINT)));
     }
 
-    private static Schema asText(Schema schema, boolean doubtful) {
-        List<Column> columns = new ArrayList<>();
-        for (Column column : schema.columns()) {
-            Spelling spelling = column.spelling();
-            columns.add(new Column(
-                    column.name(),
-                    ColumnType.UNTYPED,
-                    doubtful ? spelling.withDecimalMark(DecimalMark.DOUBTFUL) : spelling));
-        }
-        return new Schema(columns);
+    private static Schema asText(Schema schema) {
+        return new Schema(schema.columns().stream()
+                .map(column -> new Column(column.name(), ColumnType.UNTYPED, column.spelling()))
+                .toList());
+    }
+
+    private static Schema doubtful(Schema schema) {
+        return new Schema(schema.columns().stream()
+                .map(column -> new Column(
+                        column.name(), column.type(), column.spelling().withDecimalMark(DecimalMark.DOUBTFUL)))
+                .toList());
     }
 }

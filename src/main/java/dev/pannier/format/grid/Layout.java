@@ -7,8 +7,10 @@ import dev.pannier.rows.PannierException;
 import dev.pannier.rows.Place;
 import dev.pannier.rows.Schema;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +22,7 @@ public final class Layout {
     private final Place place;
     private final long firstLine;
     private final boolean padded;
+    private final Map<String, String> repeats = new HashMap<>();
 
     /** A name for each cell of a record; empty for a cell that has no heading and must hold nothing. */
     private final List<String> headings = new ArrayList<>();
@@ -44,6 +47,7 @@ public final class Layout {
             while (headings.get(headings.size() - 1).isEmpty() && headings.size() > 1) {
                 headings.remove(headings.size() - 1);
             }
+            numberRepeats();
             padded = header.cells().size() > headings.size() || mayBePadded(rows);
         } else {
             if (options.header() && sample.isFull()) {
@@ -57,6 +61,23 @@ public final class Layout {
                 headings.add(expected != null ? expected.column(i).name() : numbered(i));
             }
             padded = mayBePadded(rows);
+        }
+    }
+
+    /** A second {@code total} becomes {@code total_2}. */
+    private void numberRepeats() {
+        Set<String> taken = new HashSet<>(headings);
+        Map<String, Integer> counts = new HashMap<>();
+        for (int i = 0; i < headings.size(); i++) {
+            String name = headings.get(i);
+            if (!name.isEmpty() && counts.merge(name, 1, Integer::sum) > 1) {
+                String numbered = name + "_" + counts.get(name);
+                while (!taken.add(numbered)) {
+                    numbered += "_";
+                }
+                headings.set(i, numbered);
+                repeats.put(name, numbered);
+            }
         }
     }
 
@@ -109,12 +130,6 @@ public final class Layout {
     List<String> names() {
         List<String> names = new ArrayList<>(headings);
         names.removeIf(String::isEmpty);
-        Set<String> seen = new HashSet<>();
-        for (String name : names) {
-            if (!seen.add(name)) {
-                throw repeated(name);
-            }
-        }
         return names;
     }
 
@@ -125,7 +140,8 @@ public final class Layout {
         for (int i = 0; i < cells.length; i++) {
             String name = schema.column(i).name();
             List<Integer> found = names.find(name);
-            if (found.size() > 1) {
+            String twin = found.isEmpty() ? null : repeats.get(headings.get(found.get(0)));
+            if (found.size() > 1 || (twin != null && schema.find(twin).isEmpty())) {
                 throw repeated(name);
             }
             // A heading that is exactly one column's name is not also another's in looser spelling.

@@ -100,6 +100,10 @@ public final class ColumnsOption {
             return new Column(name, ColumnType.UNTYPED);
         }
         try {
+            if (quoted == null
+                    && name.matches("(?is).*\\s(boolean|long|double|decimal|string|timestamp|instant)\\b.*")) {
+                throw new ConfigurationException("a comma is missing, or else the name needs double quotes");
+            }
             ColumnType type = parseType(parts.group("type"));
             String pattern = parts.group("pattern");
             String zone = parts.group("zone");

@@ -39,6 +39,7 @@ public final class TimePattern {
         this.pattern = pattern;
         epochUnit = EPOCH_UNITS.indexOf(pattern);
         letters = epochUnit >= 0 ? "" : pattern.replaceAll("'[^']*'", " ");
+        refuse(letters.matches(".*%[a-zA-Z].*"), "% is from strftime; write a java.time pattern such as yyyy-MM-dd");
         refuse(has("Y") && !has("w"), "Y is the year of the week, which is wrong around New Year; write yyyy");
         refuse(has("D") && has("M"), "D is the day of the year; write dd");
         refuse(has("m") && has("yu") && !has("MLDw"), "m is the minute; write MM for the month");

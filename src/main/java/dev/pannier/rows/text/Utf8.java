@@ -4,7 +4,6 @@ import dev.pannier.rows.BadValueException;
 import dev.pannier.rows.ByteBuilder;
 import java.nio.ByteBuffer;
 import java.nio.CharBuffer;
-import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 
 /** Moves text into and out of vectors, which hold it as UTF-8. */
@@ -42,12 +41,10 @@ public final class Utf8 {
         out.setLength(bytes.position());
     }
 
-    /** The bytes as text; anything but UTF-8 is a bad value. */
-    public static CharBuffer decode(byte[] bytes, int from, int to) {
-        try {
-            return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes, from, to - from));
-        } catch (CharacterCodingException e) {
-            throw new BadValueException("is not UTF-8 text");
-        }
+    public static boolean isValid(byte[] bytes, int from, int to) {
+        return !StandardCharsets.UTF_8
+                .newDecoder()
+                .decode(ByteBuffer.wrap(bytes, from, to - from), CharBuffer.allocate(to - from), true)
+                .isError();
     }
 }

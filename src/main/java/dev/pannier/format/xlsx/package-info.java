@@ -1,0 +1,5 @@
+/** Excel workbooks. */
+@NullMarked
+package dev.pannier.format.xlsx;
+
+import org.jspecify.annotations.NullMarked;
