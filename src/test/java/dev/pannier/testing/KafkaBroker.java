@@ -102,6 +102,9 @@ public final class KafkaBroker implements AutoCloseable {
         settings.put(
                 "listeners",
                 "PLAINTEXT://" + address() + ",SASL_PLAINTEXT://" + saslAddress() + ",CONTROLLER://" + controller);
+        settings.put(
+                "listener.security.protocol.map",
+                "PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_PLAINTEXT,CONTROLLER:PLAINTEXT");
         settings.put("sasl.enabled.mechanisms", "PLAIN");
         settings.put(
                 "listener.name.sasl_plaintext.plain.sasl.jaas.config",

@@ -37,6 +37,7 @@ public final class JsonRowReader {
 
     private final Schema schema;
     private final boolean declared;
+    private final boolean exact;
     private final Map<String, Integer> exactKeys = new HashMap<>();
     private final Map<String, Integer> looseKeys = new HashMap<>();
 
@@ -48,9 +49,10 @@ public final class JsonRowReader {
 
     private final ValueParser[] ofLiterals;
 
-    private JsonRowReader(Schema schema, boolean declared, @Nullable String recordColumn) {
+    private JsonRowReader(Schema schema, boolean declared, boolean exact, @Nullable String recordColumn) {
         this.schema = schema;
         this.declared = declared;
+        this.exact = exact;
         ofStrings = new ValueParser[schema.size()];
         ofLiterals = new ValueParser[schema.size()];
         for (int i = 0; i < schema.size(); i++) {
@@ -77,12 +79,27 @@ public final class JsonRowReader {
      * @param recordColumn the one of them, if any, that takes the whole object
      */
     public static JsonRowReader ofDeclared(Schema columns, @Nullable String recordColumn) {
-        return new JsonRowReader(columns, true, recordColumn);
+        return new JsonRowReader(columns, true, false, recordColumn);
     }
 
     /** For columns from a {@link JsonShape}. An object with a value under any other key is a bad row. */
     public static JsonRowReader ofShape(Schema columns) {
-        return new JsonRowReader(columns, false, null);
+        return new JsonRowReader(columns, false, false, null);
+    }
+
+    /** As {@link #ofShape}, but a value that would have given its column another type is bad too, and not converted. */
+    public static JsonRowReader ofExactShape(Schema columns) {
+        return new JsonRowReader(columns, false, true, null);
+    }
+
+    private static boolean isOfKind(JsonToken token, Kind kind) {
+        return switch (kind) {
+            case STRING -> token == JsonToken.VALUE_STRING;
+            case LONG -> token == JsonToken.VALUE_NUMBER_INT;
+            case DECIMAL -> token.isNumeric();
+            case BOOLEAN -> token.isBoolean();
+            default -> true;
+        };
     }
 
     /** The rows of these UTF-8 records, none of which is NULL, less those that are rejected. */
@@ -242,6 +259,8 @@ public final class JsonRowReader {
                 }
                 if (json) {
                     ((BytesVector) into).addBytes(text.array(), 0, text.length());
+                } else if (exact && !isOfKind(token, into.type().kind())) {
+                    throw new BadValueException("is of another type than in the first records");
                 } else {
                     (token == JsonToken.VALUE_STRING ? ofStrings : ofLiterals)
                             [column].parse(text.array(), 0, text.length(), into);

@@ -1,0 +1,19 @@
+# PostgreSQL writes the JSON, and each group of rows goes to the producer as one list.
+- beans:
+    - name: database
+      type: org.springframework.jdbc.datasource.SingleConnectionDataSource
+      properties:
+        url: "{{url}}&defaultRowFetchSize=10000"
+        suppressClose: true
+        autoCommit: false
+- route:
+    from:
+      uri: timer:once?repeatCount=1&delay=0
+      steps:
+        - to: "sql:select row_to_json(p)::text from purchases p?outputType=StreamList&outputClass=java.lang.String&dataSource=#database"
+        - split:
+            simple: "${collate(10000)}"
+            streaming: true
+            stopOnException: true
+            steps:
+              - to: "kafka:{{topic}}?producerBatchSize=262144&lingerMs=5&recordMetadata=false"
