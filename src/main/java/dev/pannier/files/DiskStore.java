@@ -206,6 +206,11 @@ public final class DiskStore extends Store {
     }
 
     @Override
+    Optional<String> usedUpByPlacing(String token, String location) {
+        return Optional.empty();
+    }
+
+    @Override
     boolean isStaged(String token, String location) {
         return Files.exists(Path.of(token));
     }

@@ -38,11 +38,13 @@ record Intent(
         if (doneFile.isPresent() && !placements.isEmpty()) {
             store.delete(doneFile.get());
         }
-        List<Placement> unplaced = place(placements, store);
+        Set<String> leftovers = ConcurrentHashMap.newKeySet();
+        leftovers.addAll(staging);
+        List<Placement> unplaced = place(placements, store, leftovers);
         if (!unplaced.isEmpty()) {
             // Another node may be half-way through the same moves.
             Tasks.pause(Duration.ofSeconds(1));
-            refuseUnplaced(place(unplaced, store), store);
+            refuseUnplaced(place(unplaced, store, leftovers), store);
         }
         for (String location : removals) {
             store.delete(location);
@@ -51,14 +53,16 @@ record Intent(
         if (doneFile.isPresent()) {
             store.writeEmpty(doneFile.get());
         }
-        Tasks.forEach(staging, store::discard);
+        Tasks.forEach(leftovers, store::discard);
     }
 
     /** Returns the files that are still not under their final names. */
-    private List<Placement> place(List<Placement> files, Store store) throws IOException {
+    private List<Placement> place(List<Placement> files, Store store, Set<String> leftovers) throws IOException {
         Set<Placement> unplaced = ConcurrentHashMap.newKeySet();
         Tasks.forEach(files, file -> {
-            if (!store.place(file.token(), file.location(), ifExists)) {
+            if (store.place(file.token(), file.location(), ifExists)) {
+                store.usedUpByPlacing(file.token(), file.location()).ifPresent(leftovers::remove);
+            } else {
                 Optional<StoredFile> existing = store.find(file.location());
                 if (existing.isEmpty() || !Fingerprint.matches(file.fingerprint(), store, existing.get())) {
                     unplaced.add(file);

@@ -173,6 +173,11 @@ public final class S3Store extends Store {
     }
 
     @Override
+    Optional<String> usedUpByPlacing(String token, String location) {
+        return Optional.of(S3Upload.fromToken(requests, location, token).leftover());
+    }
+
+    @Override
     boolean isStaged(String token, String location) throws IOException {
         return S3Upload.fromToken(requests, location, token).isOpen();
     }

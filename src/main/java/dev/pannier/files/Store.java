@@ -57,6 +57,9 @@ public abstract sealed class Store permits DiskStore, S3Store {
      */
     abstract boolean place(String token, String location, IfExists ifExists) throws IOException;
 
+    /** The leftover that placing this file does away with, if it has one of its own. */
+    abstract Optional<String> usedUpByPlacing(String token, String location);
+
     /** Whether {@link #place} still has something to place. */
     abstract boolean isStaged(String token, String location) throws IOException;
 

@@ -9,6 +9,7 @@ import dev.pannier.run.Outcome;
 import dev.pannier.run.RunReport;
 import dev.pannier.run.Sizes;
 import dev.pannier.testing.S3Server;
+import dev.pannier.testing.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,6 +60,28 @@ class FilesEndpointTest {
                         .serverSideEncryptionAsString())
                 .isEqualTo("AES256");
         assertThat(folder.resolve("back.csv")).hasSameBinaryContentAs(folder.resolve("in.csv"));
+    }
+
+    @Test
+    void knowsFromTheTableAloneThatTheSameFilesWereAppended() throws IOException {
+        Sql sql = new Sql("jdbc:sqlite:" + folder.resolve("shop.db")).execute("create table t (id integer, name text)");
+        String route = """
+                - route:
+                    id: append
+                    from:
+                      uri: "files:{{dir}}/*.csv"
+                      steps:
+                        - to:
+                            uri: table:t
+                            parameters: {url: "%s", mode: append}
+                """.formatted(sql.url());
+        pannier.once(route);
+        pannier.property("pannier.state.folder", folder.resolve("new-state").toString());
+
+        assertThat(pannier.once(route).reports()).extracting(RunReport::outcome).containsExactly(Outcome.IDLE);
+        Files.writeString(folder.resolve("more.csv"), "id,name\n4,d\n");
+        assertThat(pannier.once(route).error()).contains("could duplicate rows");
+        assertThat(sql.number("select count(*) from t")).isEqualTo(3);
     }
 
     @Test
