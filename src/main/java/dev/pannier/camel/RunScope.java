@@ -25,7 +25,7 @@ final class RunScope {
 
     private final Pannier pannier;
     private final RoutePlan route;
-    private final String rootExchangeId;
+
     private final Instant time;
     private final AtomicLong pieces = new AtomicLong();
 
@@ -41,7 +41,7 @@ final class RunScope {
     private RunScope(Pannier pannier, RoutePlan route, Exchange root, Instant time) {
         this.pannier = pannier;
         this.route = route;
-        this.rootExchangeId = root.getExchangeId();
+
         this.time = time;
         this.extent = route.extent();
         this.deliveryName = StockSource.deliveryName(root);
@@ -68,10 +68,6 @@ final class RunScope {
         return time;
     }
 
-    boolean isRootedAt(String routeId, Exchange exchange) {
-        return route.id().equals(routeId) && rootExchangeId.equals(exchange.getExchangeId());
-    }
-
     private synchronized boolean hasEnded() {
         return ended;
     }
@@ -89,6 +85,9 @@ final class RunScope {
     synchronized Rows rowsIn(Exchange exchange, PannierEndpoint endpoint) {
         Object body = exchange.getMessage().getBody();
         if (body instanceof Rows rows) {
+            if (!rows.run().equals(active)) {
+                throw ActiveRun.outOfReach();
+            }
             return rows;
         }
         Rows known = oneShotBodies.get(body);

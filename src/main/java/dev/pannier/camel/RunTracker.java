@@ -11,6 +11,7 @@ import org.apache.camel.spi.CamelEvent;
 import org.apache.camel.spi.EventNotifier;
 import org.apache.camel.support.RoutePolicySupport;
 import org.apache.camel.support.SimpleEventNotifierSupport;
+import org.apache.camel.support.SynchronizationAdapter;
 
 /** Gives each exchange from a stock consumer its run, and sees the failures that an error handler would hide. */
 final class RunTracker extends RoutePolicySupport {
@@ -30,26 +31,34 @@ final class RunTracker extends RoutePolicySupport {
         return exchangesEnded.getOrDefault(route.getRouteId(), 0L);
     }
 
+    /** A Pannier consumer begins and ends its own runs, and a {@code direct:} call is part of its caller's. */
     @Override
     public void onExchangeBegin(Route route, Exchange exchange) {
-        if (RunScope.of(exchange).isEmpty()) {
-            RunScope.begin(
-                    pannier,
-                    pannier.planner().plan(route.getRouteId()),
-                    exchange,
-                    pannier.settings().runTime());
+        if (RunScope.of(exchange).isPresent()
+                && !route.getEndpoint().getEndpointUri().startsWith("seda:")) {
+            return;
         }
-    }
+        RunScope scope = RunScope.begin(
+                pannier,
+                pannier.planner().plan(route.getRouteId()),
+                exchange,
+                pannier.settings().runTime());
+        // Not onExchangeDone, which Camel skips once it has begun to stop.
+        exchange.getExchangeExtension().addOnCompletion(new SynchronizationAdapter() {
+            @Override
+            public void onDone(Exchange done) {
+                try {
+                    scope.end(failureOf(done));
+                } finally {
+                    exchangesEnded.merge(route.getRouteId(), 1L, Long::sum);
+                }
+            }
 
-    /** A Pannier consumer ends its own runs. */
-    @Override
-    public void onExchangeDone(Route route, Exchange exchange) {
-        if (!(route.getConsumer() instanceof FeedConsumer)) {
-            RunScope.of(exchange)
-                    .filter(scope -> scope.isRootedAt(route.getRouteId(), exchange))
-                    .ifPresent(scope -> scope.end(failureOf(exchange)));
-        }
-        exchangesEnded.merge(route.getRouteId(), 1L, Long::sum);
+            @Override
+            public boolean allowHandover() {
+                return false;
+            }
+        });
     }
 
     static Optional<Throwable> failureOf(Exchange exchange) {

@@ -91,9 +91,14 @@ public final class ActiveRun {
 
     private void refuseIfEnded() {
         if (ended) {
-            throw new PannierException("the run that these rows belong to has ended; rows cannot follow an exchange to"
-                    + " another thread, as through seda: or wireTap, so call the other route with direct:");
+            throw outOfReach();
         }
+    }
+
+    /** The failure for rows that are used outside their run. */
+    public static PannierException outOfReach() {
+        return new PannierException("these rows belong to another run; rows cannot follow an exchange to another"
+                + " thread, as through seda: or wireTap, so call the other route with direct:");
     }
 
     private synchronized Optional<LoadReport> earlier(Passage passage) {
