@@ -36,12 +36,10 @@ final class ChangedRows implements Poll {
     }
 
     @Override
-    public Schema inspect() {
-        try (Snapshot snapshot = database.get()) {
-            Relation relation = snapshot.begin(List.of(), options.keys());
-            keysOf(relation);
-            return relation.output();
-        }
+    public Relation inspect(Snapshot snapshot) {
+        Relation relation = snapshot.begin(List.of(), options.keys());
+        keysOf(relation);
+        return relation;
     }
 
     private static List<Integer> keysOf(Relation relation) {

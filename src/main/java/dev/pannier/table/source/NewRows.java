@@ -3,7 +3,6 @@ package dev.pannier.table.source;
 import dev.pannier.rows.Batch;
 import dev.pannier.rows.Batches;
 import dev.pannier.rows.PannierException;
-import dev.pannier.rows.Schema;
 import dev.pannier.rows.Spool;
 import dev.pannier.rows.Vector;
 import dev.pannier.run.Extract;
@@ -65,12 +64,10 @@ final class NewRows implements Poll {
     }
 
     @Override
-    public Schema inspect() {
-        try (Snapshot snapshot = database.get()) {
-            Relation relation = snapshot.begin(options.cursor(), options.keys());
-            overlap(relation, options.startAfter());
-            return relation.output();
-        }
+    public Relation inspect(Snapshot snapshot) {
+        Relation relation = snapshot.begin(options.cursor(), options.keys());
+        overlap(relation, options.startAfter());
+        return relation;
     }
 
     @Override

@@ -123,6 +123,11 @@ final class Relation {
         return from.query().filter(Query::placesCursor);
     }
 
+    /** For a table. */
+    Select none() {
+        return new Select(select(from.alias(), Optional.of("1 = 0")), List.of());
+    }
+
     Select all() {
         return asWritten((name, values) -> ":" + name);
     }

@@ -7,6 +7,7 @@ import dev.pannier.rows.Origin;
 import dev.pannier.rows.PannierException;
 import dev.pannier.rows.Vector;
 import dev.pannier.table.Database;
+import dev.pannier.table.dialect.Queries;
 import java.io.Closeable;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -56,6 +57,17 @@ final class Snapshot implements Closeable {
             dialect.begin(connection, selection.zone());
             relation = Relation.find(connection, dialect, table, selection, cursor, keys);
             return relation;
+        } catch (SQLException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Has the database check the user's condition, without reading a row. */
+    void check(Relation found) {
+        try {
+            if (selection.where().isPresent()) {
+                Queries.execute(connection, found.none().sql());
+            }
         } catch (SQLException e) {
             throw failure(e);
         }

@@ -49,7 +49,11 @@ final class TableSource implements Source {
     }
 
     Schema inspect() {
-        return poll.inspect();
+        try (Snapshot snapshot = connect()) {
+            Relation relation = poll.inspect(snapshot);
+            snapshot.check(relation);
+            return relation.output();
+        }
     }
 
     @Override
@@ -98,17 +102,15 @@ final class TableSource implements Source {
     /** Streams from the database to the sink. */
     private final class AllRows implements Poll {
         @Override
-        public Schema inspect() {
-            try (Snapshot snapshot = connect()) {
-                return snapshot.begin(List.of(), List.of()).output();
-            }
+        public Relation inspect(Snapshot snapshot) {
+            return snapshot.begin(List.of(), List.of());
         }
 
         @Override
         public Extract open(Reading reading) throws IOException {
             Snapshot snapshot = connect();
             try {
-                Relation relation = snapshot.begin(List.of(), List.of());
+                Relation relation = inspect(snapshot);
                 List<Select> all = List.of(relation.all());
                 Batches rows = reading.shared(snapshot.keyOf(all), () -> snapshot.read(all));
                 Batches good = Faults.reject(rows, rows.schema().size() - 1, reading.rejects());
