@@ -149,8 +149,8 @@ final class FeedConsumer extends DefaultConsumer {
         private void reportFailure(Throwable failure, Instant time) {
             Exchange exchange = endpoint.createExchange();
             RunScope scope = begin(exchange, time);
-            scope.failed(failure);
             exchange.setException(failure);
+            scope.stepEnded(feed, exchange);
             exchange.getExchangeExtension().setRedeliveryExhausted(true);
             process(exchange, scope);
         }

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ExtendedStartupListener;
@@ -46,6 +47,7 @@ public final class Pannier {
     private @Nullable Cluster cluster;
     private Optional<Monitor> monitor = Optional.empty();
     private @Nullable Path scratchState;
+    private final AtomicBoolean checked = new AtomicBoolean();
     private Role role = Role.GUEST;
 
     /** How much of the context is Pannier's to run. */
@@ -83,7 +85,7 @@ public final class Pannier {
     private void install() {
 
         context.addRoutePolicyFactory((camel, routeId, definition) -> tracker);
-        context.getManagementStrategy().addEventNotifier(tracker.failures());
+        context.getCamelContextExtension().addInterceptStrategy(tracker);
         context.getCamelContextExtension().addInterceptStrategy(planner);
         context.getCamelContextExtension().addInterceptStrategy(new StockSteps());
 
@@ -102,7 +104,10 @@ public final class Pannier {
             context.addStartupListener(new ExtendedStartupListener() {
                 @Override
                 public void onCamelContextStarted(CamelContext starting, boolean alreadyStarted) {
-                    beforeRoutesStart();
+                    // Camel calls this again for each route that is started later.
+                    if (!checked.getAndSet(true)) {
+                        beforeRoutesStart();
+                    }
                 }
 
                 @Override

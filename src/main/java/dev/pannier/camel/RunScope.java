@@ -9,6 +9,8 @@ import dev.pannier.run.Run;
 import dev.pannier.run.Source;
 import java.time.Instant;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class RunScope {
     private static final String PROPERTY = "PannierRunScope";
+    private static final int FAILURES_KEPT = 1000;
 
     private final Pannier pannier;
     private final RoutePlan route;
@@ -32,8 +35,11 @@ final class RunScope {
     /** A body that can be read once must stay the same source in every branch and redelivery. */
     private final IdentityHashMap<Object, Rows> oneShotBodies = new IdentityHashMap<>();
 
+    /** By step and exchange, so that a redelivery which succeeds takes its failure back. */
+    private final Map<List<Object>, Throwable> stepFailures = new LinkedHashMap<>();
+
     private @Nullable ActiveRun active;
-    private @Nullable Throwable handledFailure;
+
     private Extent extent;
     private Optional<String> deliveryName;
     private boolean ended;
@@ -121,9 +127,12 @@ final class RunScope {
         return active;
     }
 
-    synchronized void failed(Throwable failure) {
-        if (handledFailure == null) {
-            handledFailure = failure;
+    synchronized void stepEnded(Object step, Exchange exchange) {
+        Exception failure = exchange.getException();
+        if (failure != null && stepFailures.size() < FAILURES_KEPT) {
+            stepFailures.put(List.of(step, exchange.getExchangeId()), failure);
+        } else if (failure == null && !stepFailures.isEmpty()) {
+            stepFailures.remove(List.of(step, exchange.getExchangeId()));
         }
     }
 
@@ -136,7 +145,7 @@ final class RunScope {
         Optional<Throwable> failure;
         synchronized (this) {
             ended = true;
-            failure = Optional.ofNullable(handledFailure).or(() -> unhandled);
+            failure = stepFailures.values().stream().findFirst().or(() -> unhandled);
             boolean ours = route.usesPannier() || pannier.role() == Pannier.Role.HOST;
             run = failure.isPresent() && ours ? active(route.source(), Map.of()) : active;
         }

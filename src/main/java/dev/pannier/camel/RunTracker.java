@@ -3,18 +3,21 @@ package dev.pannier.camel;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.camel.AsyncCallback;
+import org.apache.camel.CamelContext;
 import org.apache.camel.Exchange;
 import org.apache.camel.ExchangePropertyKey;
+import org.apache.camel.NamedNode;
+import org.apache.camel.Processor;
 import org.apache.camel.Route;
-import org.apache.camel.processor.CatchProcessor;
-import org.apache.camel.spi.CamelEvent;
-import org.apache.camel.spi.EventNotifier;
+import org.apache.camel.spi.InterceptStrategy;
 import org.apache.camel.support.RoutePolicySupport;
-import org.apache.camel.support.SimpleEventNotifierSupport;
 import org.apache.camel.support.SynchronizationAdapter;
+import org.apache.camel.support.processor.DelegateAsyncProcessor;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each exchange from a stock consumer its run, and sees the failures that an error handler would hide. */
-final class RunTracker extends RoutePolicySupport {
+final class RunTracker extends RoutePolicySupport implements InterceptStrategy {
     private final Pannier pannier;
     private final Map<String, Long> exchangesEnded = new ConcurrentHashMap<>();
 
@@ -68,22 +71,23 @@ final class RunTracker extends RoutePolicySupport {
                 : failure;
     }
 
-    /** A {@code doCatch} is part of the route's own logic; a failed load stays failed even there. */
-    EventNotifier failures() {
-        SimpleEventNotifierSupport notifier = new SimpleEventNotifierSupport() {
+    /**
+     * Each step's outcome is seen here before any error handler can clear it. What a {@code doTry} catches is the route's
+     * own logic and does not count, though a failed load stays failed even there.
+     */
+    @Override
+    public Processor wrapProcessorInInterceptors(
+            CamelContext context, NamedNode step, Processor target, @Nullable Processor original) {
+        return new DelegateAsyncProcessor(target) {
             @Override
-            public void notify(CamelEvent event) {
-                if (event instanceof CamelEvent.ExchangeFailureHandlingEvent handling
-                        && !(handling.getFailureHandler() instanceof CatchProcessor)) {
-                    Exchange exchange = handling.getExchange();
-                    Throwable caught = exchange.getProperty(ExchangePropertyKey.EXCEPTION_CAUGHT, Throwable.class);
-                    Optional<Throwable> failure = Optional.ofNullable(caught).or(() -> failureOf(exchange));
-                    RunScope.of(exchange).ifPresent(scope -> failure.ifPresent(scope::failed));
-                }
+            public boolean process(Exchange exchange, AsyncCallback callback) {
+                boolean inTry = exchange.getProperty(ExchangePropertyKey.TRY_ROUTE_BLOCK) != null;
+                Optional<RunScope> scope = inTry ? Optional.empty() : RunScope.of(exchange);
+                return super.process(exchange, synchronously -> {
+                    scope.ifPresent(run -> run.stepEnded(step, exchange));
+                    callback.done(synchronously);
+                });
             }
         };
-        notifier.setIgnoreExchangeEvents(false);
-        notifier.setIgnoreExchangeFailedEvents(false);
-        return notifier;
     }
 }

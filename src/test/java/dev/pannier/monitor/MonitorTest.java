@@ -58,7 +58,7 @@ class MonitorTest {
                               parameters: {columns: id long, read: all, every: 1h, settle: 0}
                               steps: [to: "table:orders?mode=upsert"]
                         """);
-        await().atMost(Duration.ofMinutes(1))
+        await().atMost(Duration.ofSeconds(40))
                 .until(() -> get("/metrics")
                                 .body()
                                 .lines()
