@@ -18,13 +18,16 @@ import java.nio.charset.CoderResult;
  */
 public final class TextInput extends Reader {
     private static final int BUFFER = 32 * 1024;
+    /** The decoder becomes several times faster once it has been called often, so it is given little at a time. */
+    private static final int SLICE = 2 * 1024;
+
     private static final int MAX_PEEK = 1024 * 1024;
 
     private final String name;
     private final InputStream in;
     private final CharsetDecoder decoder;
     private final ByteBuffer bytes = ByteBuffer.allocate(BUFFER).flip();
-    private CharBuffer chars = CharBuffer.allocate(BUFFER).flip();
+    private CharBuffer chars = CharBuffer.allocate(2 * SLICE).flip();
     private boolean started;
     private boolean ended;
     private long line = 1;
@@ -68,7 +71,7 @@ public final class TextInput extends Reader {
 
     /** Whether what was peeked is all that is left. */
     public boolean endsWithin(String peeked) {
-        return ended && peeked.length() == chars.remaining();
+        return ended && !bytes.hasRemaining() && peeked.length() == chars.remaining();
     }
 
     public void skipLines(long count) throws IOException {
@@ -101,10 +104,10 @@ public final class TextInput extends Reader {
     /** Adds at least one character, or returns false at the end. */
     private boolean fill() throws IOException {
         int before = chars.remaining();
-        chars = chars.capacity() - before < BUFFER / 2
+        chars = chars.capacity() - before < SLICE
                 ? CharBuffer.allocate(2 * chars.capacity()).put(chars)
                 : chars.compact();
-        CoderResult result = decoder.decode(bytes, chars, ended);
+        CoderResult result = decoder.decode(bytes, chars.limit(before + SLICE), ended);
         while (chars.position() == before && !result.isError() && !ended) {
             int read = in.read(bytes.compact().array(), bytes.position(), bytes.remaining());
             ended = read < 0;

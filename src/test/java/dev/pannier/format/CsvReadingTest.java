@@ -57,14 +57,13 @@ class CsvReadingTest {
             strings = {
                 "id,name\n1, a \n",
                 "Report\nid;name\n1; a \n",
-                "Report,\nMade,today\n\nid,name\n1, a \n",
+                "Report,\nMade today,\n\nid,name\n1, a \n",
                 ",id,name,\n,1, a ,\n",
                 "\n\n id |name\n1| a \n"
             })
     void withoutColumnsTheHeaderIsFoundAndTextIsKept(String text) {
-        String input = text.replace("Made,today\n", "Made today,\n");
-        assertThat(untyped().open(file("in.csv", input)).schema().names()).containsExactly("id", "name");
-        assertThat(untyped().csv(input)).containsExactly(row("1", " a "));
+        assertThat(untyped().open(file("in.csv", text)).schema().names()).containsExactly("id", "name");
+        assertThat(untyped().csv(text)).containsExactly(row("1", " a "));
     }
 
     @Test
@@ -104,6 +103,7 @@ class CsvReadingTest {
                 "id long#1~2#header=false",
                 "a long#a,a~1,2#more than one column \"a\"",
                 "#name~Smith, Jo~Doe, Al#either a title or the header",
+                "#tags~a|b|c~d|e|f#either a title or the header",
                 "#a,b|c~1,2|3#set delimiter",
                 "#~#is empty"
             })

@@ -81,13 +81,20 @@ public final class GridReader {
         }
     }
 
-    /** Files with decimal commas group thousands with points, and so may any that is separated by semicolons. */
+    /**
+     * Files with decimal commas group thousands with points, and so may any that is separated by semicolons. Between
+     * commas, though, a quoted {@code 1,5} may as well be a list.
+     */
     private boolean isContinental(Grid grid) {
-        return options.spelling().decimalMark() == DecimalMark.USUAL
-                && grid.notation().localNumbers()
-                && (grid.sample().shows(DecimalMark.COMMA)
-                        || (grid.notation().delimiter().equals(";")
-                                && !grid.sample().shows(DecimalMark.POINT)));
+        if (options.spelling().decimalMark() != DecimalMark.USUAL
+                || !grid.notation().localNumbers()) {
+            return false;
+        }
+        String delimiter = grid.notation().delimiter();
+        Sample sample = grid.sample();
+        return sample.shows(DecimalMark.COMMA)
+                ? !delimiter.equals(",") || !sample.shows(DecimalMark.POINT)
+                : delimiter.equals(";") && !sample.shows(DecimalMark.POINT);
     }
 
     private static Schema asText(Schema schema) {

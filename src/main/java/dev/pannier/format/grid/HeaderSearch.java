@@ -69,7 +69,9 @@ public final class HeaderSearch {
                 continue;
             }
             boolean valuesBelow = rows.stream().skip(i + 1L).anyMatch(HeaderSearch::hasValues);
-            if (setOff || (oneCellEach && (valuesBelow || width > 2)) || (valuesBelow && width > 3)) {
+            // One name above values such as a|b|c could head a single column; a phrase hardly could.
+            boolean titleLike = first.cells().size() > 1 || first.cells().get(0).split(" ").length > 2;
+            if (setOff || (oneCellEach && (valuesBelow || (titleLike && width > 2))) || (valuesBelow && width > 3)) {
                 return row;
             }
             if (oneCellEach && first.cells().size() == 1) {

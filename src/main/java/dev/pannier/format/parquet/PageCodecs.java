@@ -5,8 +5,6 @@ import dev.pannier.format.Codecs;
 import dev.pannier.format.Compression;
 import dev.pannier.rows.ByteBuilder;
 import io.airlift.compress.lz4.Lz4Decompressor;
-import io.airlift.compress.snappy.SnappyCompressor;
-import io.airlift.compress.snappy.SnappyDecompressor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,6 +13,7 @@ import java.util.Set;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.CompressionCodec;
 import org.jspecify.annotations.Nullable;
+import org.xerial.snappy.Snappy;
 
 /** Compresses and expands pages. */
 final class PageCodecs {
@@ -41,19 +40,25 @@ final class PageCodecs {
         if (compression != null) {
             return compression == Compression.NONE ? page.toByteArray() : Codecs.compress(compression, level, page);
         }
-        SnappyCompressor snappy = new SnappyCompressor();
-        byte[] packed = new byte[snappy.maxCompressedLength(page.length())];
-        return Arrays.copyOf(packed, snappy.compress(page.array(), 0, page.length(), packed, 0, packed.length));
+        byte[] packed = new byte[Snappy.maxCompressedLength(page.length())];
+        return Arrays.copyOf(packed, Snappy.compress(page.array(), 0, page.length(), packed, 0));
     }
 
     static byte[] expand(CompressionCodec codec, byte[] packed, int from, int length) throws IOException {
         int count = packed.length - from;
+        if (from < 0 || count < 0) {
+            throw new IOException("a page has the wrong length");
+        }
         if (codec == CompressionCodec.UNCOMPRESSED || count == 0) {
             return from == 0 ? packed : Arrays.copyOfRange(packed, from, packed.length);
         }
         byte[] page = new byte[length];
         long expanded = switch (codec) {
-            case SNAPPY -> new SnappyDecompressor().decompress(packed, from, count, page, 0, length);
+            // Native code trusts the length that the data states, so that is checked first.
+            case SNAPPY ->
+                Snappy.uncompressedLength(packed, from, count) == length
+                        ? Snappy.uncompress(packed, from, count, page, 0)
+                        : -1;
             case LZ4_RAW -> new Lz4Decompressor().decompress(packed, from, count, page, 0, length);
             case ZSTD -> Zstd.decompressByteArray(page, 0, length, packed, from, count);
             default -> {

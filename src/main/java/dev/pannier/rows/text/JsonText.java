@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.pannier.rows.BadValueException;
 import dev.pannier.rows.ByteBuilder;
 import java.io.IOException;
+import java.util.Arrays;
 
 /** JSON as compact UTF-8 text, with numbers kept digit for digit. */
 public final class JsonText {
@@ -45,16 +46,21 @@ public final class JsonText {
     public static void writeString(byte[] text, int from, int to, ByteBuilder out) {
         out.write('"');
         int plain = from;
-        for (int at = from; at < to; at++) {
-            byte next = text[at];
-            if ((next >= 0 && next < ' ') || next == '"' || next == '\\') {
-                out.write(text, plain, at - plain);
-                writeEscape(next, out);
-                plain = at + 1;
-            }
+        for (int at = firstToEscape(text, from, to); at < to; at = firstToEscape(text, plain, to)) {
+            out.write(text, plain, at - plain);
+            writeEscape(text[at], out);
+            plain = at + 1;
         }
         out.write(text, plain, to - plain);
         out.write('"');
+    }
+
+    private static int firstToEscape(byte[] text, int from, int to) {
+        int at = from;
+        while (at < to && (text[at] & 0xff) >= ' ' && text[at] != '"' && text[at] != '\\') {
+            at++;
+        }
+        return at;
     }
 
     private static void writeEscape(byte character, ByteBuilder out) {
@@ -77,9 +83,7 @@ public final class JsonText {
                 out.write(',');
             }
             if (token == JsonToken.FIELD_NAME || token == JsonToken.VALUE_STRING) {
-                ByteBuilder text = new ByteBuilder(parser.getTextLength());
-                writeText(parser, text);
-                writeString(text.array(), 0, text.length(), out);
+                copyString(parser, out);
             } else if (token == JsonToken.VALUE_NUMBER_FLOAT
                     && fractionsAsDoubles
                     && Double.isFinite(parser.getDoubleValue())) {
@@ -99,6 +103,19 @@ public final class JsonText {
             if (depth == 0) {
                 return;
             }
+        }
+    }
+
+    private static void copyString(JsonParser parser, ByteBuilder out) throws IOException {
+        int start = out.length();
+        out.write('"');
+        writeText(parser, out);
+        if (firstToEscape(out.array(), start + 1, out.length()) == out.length()) {
+            out.write('"');
+        } else {
+            byte[] text = Arrays.copyOfRange(out.array(), start + 1, out.length());
+            out.setLength(start);
+            writeString(text, 0, text.length, out);
         }
     }
 
