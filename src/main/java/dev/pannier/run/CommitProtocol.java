@@ -271,12 +271,15 @@ final class CommitProtocol {
         }
     }
 
-    private void settle(Advance advance, StartingPoint start, Attempt attempt) {
+    private void settle(Advance advance, StartingPoint start, Attempt attempt) throws IOException {
         if (advance.next().isEmpty()) {
             attempt.forget();
         } else if (keeper.isPresent()) {
             attempt.settle(advance.next());
-            start.undecided().forEach(Attempt::forget);
+            for (Attempt overtaken : start.undecided()) {
+                sink.discard(overtaken.leftovers());
+                overtaken.forget();
+            }
         } else {
             attempt.commit(advance, Optional.empty());
         }

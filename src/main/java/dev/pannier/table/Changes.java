@@ -151,16 +151,19 @@ final class Changes {
      * Updates in place, and returns how many rows were deleted. Deletes come first, to free unique values for other rows,
      * unless rows that refer to their own table must be pointed elsewhere before.
      */
-    long apply(Map<String, String> assignments) throws IOException, SQLException {
+    long apply(Map<String, String> assignments, Replacement.Guard beforeDeleting) throws IOException, SQLException {
         if (load.isDryRun()) {
+            beforeDeleting.check();
             return counts[DELETE];
         }
         session.analyze(name, keys);
         if (load.target().refersToItself()) {
             insert(is(INSERT), counts[INSERT]);
             update(assignments);
+            beforeDeleting.check();
             return delete();
         }
+        beforeDeleting.check();
         long deleted = delete();
         update(assignments);
         insert(is(INSERT), counts[INSERT]);

@@ -26,8 +26,9 @@ final class Children {
      * @param survives which rows stay, for a table that refers to itself
      */
     void refuseToOrphan(Clause doomed, Clause survives) throws SQLException {
+        // A dry run has not moved the rows that refer to their own table, and cannot leave the others to the database.
         List<Reference> references = load.target().surroundings().references().stream()
-                .filter(reference -> !reference.guardsItself() || load.isDryRun())
+                .filter(reference -> load.isDryRun() ? !load.target().isItself(reference) : !reference.guardsItself())
                 .toList();
         if (!references.isEmpty() && !load.isDryRun()) {
             session.lockRows(doomed);

@@ -63,14 +63,17 @@ final class Fitter {
         ValueParser number = ValueParser.of(ColumnType.LONG, from.spelling());
         return (values, faults) -> {
             BytesVector text = (BytesVector) values;
+            LongVector truths = new LongVector(ColumnType.BOOLEAN, text.size());
             LongVector parsed = new LongVector(ColumnType.LONG, text.size());
             for (int row = 0; row < text.size(); row++) {
                 try {
                     if (text.isNull(row)) {
                         parsed.addNull();
+                    } else if (text.getString(row).chars().anyMatch(Character::isDigit)) {
+                        number.parse(text.array(), text.start(row), text.end(row), parsed);
                     } else {
-                        boolean hasDigit = text.getString(row).chars().anyMatch(Character::isDigit);
-                        (hasDigit ? number : truth).parse(text.array(), text.start(row), text.end(row), parsed);
+                        truth.parse(text.array(), text.start(row), text.end(row), truths);
+                        parsed.addFrom(truths, truths.size() - 1);
                     }
                 } catch (BadValueException e) {
                     faults.add(row, from.name(), values, e.reason());

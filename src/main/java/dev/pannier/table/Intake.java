@@ -6,14 +6,12 @@ import dev.pannier.rows.Batches;
 import dev.pannier.table.dialect.Inserter;
 import java.io.IOException;
 import java.sql.SQLException;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Pours batches into a destination that is opened when the first one arrives. */
-final class Intake implements BatchWriter<Intake.Ready> {
+/** Pours batches into a destination that is opened when the input's first batch is due to be written. */
+final class Intake implements BatchWriter<Intake.Ready>, AutoCloseable {
     private final Opener opener;
-    private @Nullable Destination destination;
-    private @Nullable IOException failureToOpen;
+    private volatile @Nullable Destination destination;
     private long rows;
 
     /** Where batches go, and who is shown each as it does. */
@@ -29,14 +27,18 @@ final class Intake implements BatchWriter<Intake.Ready> {
         Destination open(Batch first) throws IOException, SQLException;
     }
 
-    record Ready(Batch batch, Inserter.Pending pending, Witness witness) {}
+    /** @param pending null if the destination was not open yet */
+    record Ready(Batch batch, Inserter.@Nullable Pending pending) {}
 
     /** Carries a database's failure through code that knows only of I/O. */
     private static final class Carrier extends IOException {
         private static final long serialVersionUID = 1L;
 
-        Carrier(Exception cause) {
-            super(cause);
+        private final SQLException failure;
+
+        Carrier(SQLException failure) {
+            super(failure);
+            this.failure = failure;
         }
     }
 
@@ -46,64 +48,53 @@ final class Intake implements BatchWriter<Intake.Ready> {
 
     /** Returns the number of rows. If there are none, nothing is opened. */
     static long pour(Batches input, Opener opener) throws IOException, SQLException {
-        Intake intake = new Intake(opener);
-        try (Closer unused = intake::closeInserter) {
-            try {
-                input.drain(intake);
-            } catch (Carrier carrier) {
-                if (carrier.getCause() instanceof SQLException failure) {
-                    throw failure;
-                }
-                throw (RuntimeException) Objects.requireNonNull(carrier.getCause());
-            }
-            if (intake.destination != null) {
-                intake.destination.inserter().finish();
-            }
+        try (Intake intake = new Intake(opener)) {
+            input.drain(intake);
             return intake.rows;
-        }
-    }
-
-    private interface Closer extends AutoCloseable {
-        @Override
-        void close() throws SQLException;
-    }
-
-    private void closeInserter() throws SQLException {
-        if (destination != null) {
-            destination.inserter().close();
+        } catch (Carrier carrier) {
+            throw carrier.failure;
         }
     }
 
     @Override
-    public Ready prepare(Batch batch) throws IOException {
-        Destination open = open(batch);
-        return new Ready(batch, open.inserter().prepare(batch), open.witness());
-    }
-
-    private synchronized Destination open(Batch first) throws IOException {
-        if (failureToOpen != null) {
-            throw failureToOpen;
-        }
-        try {
-            if (destination == null) {
-                destination = opener.open(first);
-            }
-            return destination;
-        } catch (IOException | SQLException | RuntimeException e) {
-            IOException failure = e instanceof IOException io ? io : new Carrier(e);
-            failureToOpen = failure;
-            throw failure;
-        }
+    public Ready prepare(Batch batch) {
+        Destination open = destination;
+        return new Ready(batch, open == null ? null : open.inserter().prepare(batch));
     }
 
     @Override
     public void write(Ready ready) throws IOException {
         try {
-            ready.pending().send(rows);
+            Destination open = destination;
+            if (open == null) {
+                open = opener.open(ready.batch());
+                destination = open;
+            }
+            (ready.pending() != null ? ready.pending() : open.inserter().prepare(ready.batch())).send(rows);
+            open.witness().saw(ready.batch());
+            rows += ready.batch().size();
         } catch (SQLException e) {
             throw new Carrier(e);
         }
-        ready.witness().saw(ready.batch());
-        rows += ready.batch().size();
+    }
+
+    @Override
+    public void finish() throws IOException {
+        Destination open = destination;
+        try {
+            if (open != null) {
+                open.inserter().finish();
+            }
+        } catch (SQLException e) {
+            throw new Carrier(e);
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        Destination open = destination;
+        if (open != null) {
+            open.inserter().close();
+        }
     }
 }

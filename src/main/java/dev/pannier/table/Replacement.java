@@ -1,15 +1,13 @@
 package dev.pannier.table;
 
 import dev.pannier.rows.Batch;
-import dev.pannier.rows.Batches;
-import dev.pannier.rows.Schema;
 import dev.pannier.table.dialect.Clause;
+import dev.pannier.table.dialect.Inserter;
 import dev.pannier.table.dialect.Session;
 import dev.pannier.table.dialect.TableColumn;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.HashSet;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,7 +21,7 @@ final class Replacement {
     private final List<TableColumn> keys;
     private final List<TableColumn> absent;
 
-    /** Runs once the table is this load's to write, before anything is deleted. */
+    /** A check that must pass before anything is deleted. */
     @FunctionalInterface
     interface Guard {
         void check() throws SQLException;
@@ -54,13 +52,11 @@ final class Replacement {
 
     long unchangedAmong(Batch sample) throws IOException, SQLException {
         Staging staged = new Staging(load, "sample");
-        Schema schema = target.schema();
-        Intake.pour(
-                Batches.of(schema, List.of(() -> {
-                    Iterator<Batch> one = List.of(sample).iterator();
-                    return () -> one.hasNext() ? one.next() : null;
-                })),
-                first -> staged.destination());
+        Intake.Destination destination = staged.destination();
+        try (Inserter inserter = destination.inserter()) {
+            inserter.prepare(sample).send(0);
+            inserter.finish();
+        }
         session.analyze(staged.name(), keys);
         return session.count(Clause.of(
                 staged.name() + " S JOIN ", load.rowsWhere(scope, "T"),
@@ -102,23 +98,24 @@ final class Replacement {
         changes.find(scope, "CASE WHEN " + differs() + " THEN " + Changes.UPDATE + " ELSE 0 END");
         long inserted = changes.count(Changes.INSERT);
         long updated = changes.count(Changes.UPDATE);
-        long deleted = 0;
-        if (before != staging.rows() - inserted) {
-            Clause gone = scope.and(changes.notInInput());
-            deleted = changes.addDeletes(gone);
-            new Children(load).refuseToOrphan(changes.rowsToDelete(), gone.fails());
-            if (!load.isDryRun()) {
+        Clause gone = before == staging.rows() - inserted ? null : scope.and(changes.notInInput());
+        long deleted = gone == null ? 0 : changes.addDeletes(gone);
+        Guard beforeDeleting = () -> {
+            if (gone != null) {
+                new Children(load).refuseToOrphan(changes.rowsToDelete(), gone.fails());
                 deleteRowsWithoutKey();
             }
-        }
+        };
         if (mustCompare()) {
-            changes.apply(assignments());
+            changes.apply(assignments(), beforeDeleting);
         } else {
+            beforeDeleting.check();
             changes.applyByRewriting();
         }
         load.count(inserted, updated, staging.rows() - inserted - updated, deleted);
     }
 
+    /** A NULL matches no key, so such rows are not among the changes that get applied. */
     private void deleteRowsWithoutKey() throws SQLException {
         for (TableColumn key : keys) {
             if (key.nullable()) {

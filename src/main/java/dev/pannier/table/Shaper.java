@@ -8,11 +8,13 @@ import dev.pannier.rows.PannierException;
 import dev.pannier.rows.Schema;
 import dev.pannier.table.dialect.Catalog;
 import dev.pannier.table.dialect.Dialect;
+import dev.pannier.table.dialect.Product;
 import dev.pannier.table.dialect.Session;
 import dev.pannier.table.dialect.Surroundings;
 import dev.pannier.table.dialect.Table;
 import dev.pannier.table.dialect.TableColumn;
 import dev.pannier.table.dialect.TableName;
+import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -111,6 +113,7 @@ final class Shaper {
             }
             return describe(found.get().table().name());
         }
+        refuseIfTooLong(name.name());
         List<String> key = primaryKey(columns);
         List<String> parts = new ArrayList<>();
         for (Column column : columns) {
@@ -144,7 +147,17 @@ final class Shaper {
                 .toList();
     }
 
+    /** PostgreSQL would shorten the name without a word, and no later run would find it. */
+    private void refuseIfTooLong(String name) throws SQLException {
+        int most = session.connection().getMetaData().getMaxColumnNameLength();
+        if (dialect.product() == Product.POSTGRESQL && name.getBytes(StandardCharsets.UTF_8).length > most) {
+            throw new PannierException("the name \"" + name + "\" is longer than the " + most
+                    + " bytes that PostgreSQL keeps. Choose a shorter one; rows:select renames a column");
+        }
+    }
+
     private String definition(Column column) throws SQLException {
+        refuseIfTooLong(nameOf(column));
         return dialect.quote(nameOf(column)) + " "
                 + chosenType(column).orElse(planned(column).sqlType());
     }

@@ -80,7 +80,7 @@ public final class Upsert extends Mode {
                 .filter(column -> !target.keys().contains(column))
                 .toList();
         changes.find(Clause.TRUE, changeOfMatch(load, updatable, version));
-        long deleted = changes.apply(assignments(load, updatable));
+        long deleted = changes.apply(assignments(load, updatable), () -> {});
         long inserted = changes.count(Changes.INSERT);
         long updated = changes.count(Changes.UPDATE);
         load.count(inserted, updated, staging.rows() - inserted - updated - changes.count(Changes.DELETE), deleted);

@@ -20,6 +20,7 @@ public final class Cli {
     private final Map<String, String> environment = new HashMap<>();
 
     private String limits = "";
+    private String classPath = classPath();
 
     public record Result(int exitCode, String out, String err) {}
 
@@ -64,6 +65,15 @@ public final class Cli {
         return this;
     }
 
+    /** Leaves off the class path the jars whose path holds this text. */
+    public Cli without(String text) {
+        String separator = System.getProperty("path.separator");
+        classPath = Arrays.stream(classPath.split(separator))
+                .filter(entry -> !entry.contains(text))
+                .collect(Collectors.joining(separator));
+        return this;
+    }
+
     public Cli env(String name, String value) {
         environment.put(name, value);
         return this;
@@ -94,7 +104,7 @@ public final class Cli {
         }
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(jvmOptions);
-        command.addAll(List.of("-cp", classPath(), "dev.pannier.cli.Main"));
+        command.addAll(List.of("-cp", classPath, "dev.pannier.cli.Main"));
         command.addAll(List.of(args));
         try {
             Path out = Files.createTempFile("pannier-", ".out");

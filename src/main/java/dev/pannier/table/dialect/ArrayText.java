@@ -16,6 +16,12 @@ import org.jspecify.annotations.Nullable;
 final class ArrayText {
     private static final JsonFactory JSON = new JsonFactory();
 
+    /** For a driver that takes an array of objects. */
+    static final Parameter AS_ELEMENTS = (values, row) -> {
+        String text = ((BytesVector) values).getString(row);
+        return elements(text).map(Object.class::cast).orElse(text);
+    };
+
     private ArrayText() {}
 
     /** The values with each JSON array spelled as PostgreSQL does. Other text is left for the server to judge. */
@@ -34,7 +40,7 @@ final class ArrayText {
     }
 
     /** Each element as text, null or an array of its own. Empty if the text is not a JSON array. */
-    static Optional<@Nullable Object[]> elements(String text) {
+    private static Optional<@Nullable Object[]> elements(String text) {
         if (!text.stripLeading().startsWith("[")) {
             return Optional.empty();
         }

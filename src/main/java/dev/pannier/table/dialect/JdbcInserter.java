@@ -33,8 +33,10 @@ final class JdbcInserter implements Inserter {
         tuple = columns.stream()
                 .map(session::placeholder)
                 .collect(Collectors.joining(", ", numbered ? "(?, " : "(", ")"));
-        parameters =
-                columns.stream().map(column -> session.parameter(column.type())).toList();
+        parameters = columns.stream()
+                .map(column ->
+                        column.typeName().endsWith(" array") ? ArrayText.AS_ELEMENTS : session.parameter(column.type()))
+                .toList();
         nullTypes = columns.stream()
                 .mapToInt(column -> PortableDialect.jdbcType(column.type()))
                 .toArray();

@@ -23,7 +23,20 @@ final class MySqlDialect extends PortableDialect {
         // TINYINT(1) may hold any number from -128 to 127, and YEAR is not a date.
         settings.setProperty("tinyInt1isBit", "false");
         settings.setProperty("yearIsDateType", "false");
-        return connector.connect(url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:"), settings);
+        String ownUrl = url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:");
+        if (!ownUrl.equals(url) && !url.matches("(?is).*[?&](sslMode|useSsl|allowPublicKeyRetrieval)=.*")) {
+            // As MySQL's own driver does, prefer TLS: the server's usual way to check a password needs it.
+            settings.setProperty("sslMode", "trust");
+            try {
+                return connector.connect(ownUrl, settings);
+            } catch (SQLException e) {
+                if (!String.valueOf(e.getMessage()).contains("ssl not enabled")) {
+                    throw e;
+                }
+                settings.setProperty("sslMode", "disable");
+            }
+        }
+        return connector.connect(ownUrl, settings);
     }
 
     @Override

@@ -65,6 +65,7 @@ public final class SqlErrors {
                 .replaceFirst("^(ERROR: |FATAL: |\\(conn=\\d+\\) )", "")
                 .replaceFirst("(?s)^\\[SQLITE_\\w+] [^(]*\\((.*)\\)$", "$1")
                 .replaceFirst("(?s); SQL statement:.*", "")
+                .replaceAll("\\n\\s*Where: COPY .*?, line \\d+(?:(, column .*?)(: .*)?$|.*)", "$1")
                 .replaceAll("\\n\\s*Position: \\d+", "")
                 .strip()
                 .replaceAll("\\.?\\s*\\R\\s*", ". ");

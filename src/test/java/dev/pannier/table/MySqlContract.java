@@ -1,0 +1,107 @@
+package dev.pannier.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+
+/** What MariaDB and MySQL share. */
+abstract class MySqlContract extends DatabaseContract {
+    @Override
+    String asText(String sqlType) {
+        if (sqlType.startsWith("timestamp")) {
+            return "unix_timestamp(x)";
+        }
+        return sqlType.matches("blob|bit.*") ? "hex(x)" : "cast(x as char)";
+    }
+
+    @Override
+    String awkwardValues() {
+        return """
+                tinyint unsigned | 255                           | 255
+                tinyint unsigned | -1                            | !range
+                int              | abc                           | !column x
+                boolean          | yes                           | 1
+                tinyint(1)       | 7                             | 7
+                bit              | true                          | 1
+                bit(16)          | AVw=                          | 15C
+                bigint unsigned  | 18446744073709551614          | 18446744073709551614
+                bigint unsigned  | 18446744073709551616          | !too large
+                double           | Infinity                      | !column x
+                double(5,2)      | 1.125                         | !never rounded
+                decimal(28,8)    | 0.00000007                    | 0.00000007
+                decimal(28,8)    | 12345678901234567890.12345678 | 12345678901234567890.12345678
+                decimal(10,4)    | 0.00000007                    | !never rounded
+                text             | a\\0\\tb\\r\\n\\\\N 😀         | a\\0\\tb\\r\\n\\\\N 😀
+                text             | NULL                          | NULL
+                varchar(2)       | 金額                          | 金額
+                varchar(2)       | ab\\s                         | !longer than
+                varchar(9) character set latin1 | é€             | é€
+                varchar(9) character set latin1 | 金             | !character set
+                varchar(9) character set euckr  | 😀             | !refused the row
+                blob             | AP9c                          | 00FF5C
+                date             | 0007-03-02                    | 0007-03-02
+                date             | 0000-00-00                    | !column x
+                date             | 2020-05-00                    | !column x
+                time(6)          | 23:59:59.999999               | 23:59:59.999999
+                datetime         | 1988-05-08 02:30:00           | 1988-05-08 02:30:00
+                datetime         | 2024-03-01 09:00:00.5         | !never rounded
+                timestamp(6) null | 2024-03-01 09:00:00.000001   | 1709308800.000001
+                timestamp null   | 1969-01-01 00:00:00           | !outside 1970
+                year             | 24                            | !range
+                enum('sad','it''s') | it's                       | it's
+                enum('sad','ok') | 2                             | !not one of
+                set('a','b')     | a,c                           | !refused the row
+                json             | {"a": "\\\\n"}                | {"a": "\\\\n"}
+                json             | {"a"                          | !line 2
+                """;
+    }
+
+    @Nested
+    class Particulars extends TableCases {
+        Particulars() {
+            super(MySqlContract.this.db);
+        }
+
+        @Test
+        void refusesATableThatCannotRollBack() {
+            sql.execute("create table t (id int) engine=MyISAM");
+            assertThat(failure(text("id", "1"), "mode=append")).contains("MyISAM", "InnoDB");
+        }
+
+        @Test
+        void refusesAScriptThatWouldCommitHalfALoad() {
+            createTable("1, 'a'");
+            assertThat(failure(text("id,name", "2,b"), "mode=append", "before=truncate table t"))
+                    .contains("afterCommit");
+        }
+
+        @Test
+        void keepsAZeroInAnAutoIncrementColumn() {
+            sql.execute("create table t (id int auto_increment primary key, n int)");
+            load(text("id,n", "0,1", ",2"), "mode=append");
+            assertThat(contents()).containsExactly("0|1", "1|2");
+        }
+
+        @Test
+        void insertsByStatementsWhereLoadDataIsSwitchedOff() {
+            sql.execute(
+                    "create table t (id int primary key, name text, y blob, b bit, at timestamp null, check (id <> 300))");
+            String allowed = sql.rows("select @@local_infile").get(0);
+            sql.execute("set global local_infile = 0");
+            try {
+                List<String> lines = numbered(301, "").stream()
+                        .map(line -> line + "\\'😀,AP9c,true,2024-03-01T00:00:00Z")
+                        .toList();
+                assertThat(failure(text("id,name,y,b,at", lines), "mode=append"))
+                        .contains("line 300");
+                load(text("id,name,y,b,at", lines.subList(0, 299)), "mode=upsert");
+            } finally {
+                sql.execute("set global local_infile = " + allowed);
+            }
+            assertThat(sql.rows("select name, hex(y), b + 0, unix_timestamp(at) from t where id in (1, 299)"))
+                    .containsExactly("1\\'😀|00FF5C|1|1709251200", "299\\'😀|00FF5C|1|1709251200");
+        }
+    }
+}

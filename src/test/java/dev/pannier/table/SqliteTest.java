@@ -1,0 +1,98 @@
+package dev.pannier.table;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pannier.camel.table.TableSinks;
+import dev.pannier.run.Run;
+import dev.pannier.run.Sink;
+import dev.pannier.testing.Sql;
+import dev.pannier.testing.TestSource;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Map;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+
+class SqliteTest extends DatabaseContract {
+    @Override
+    TestDatabase open(Path folder) {
+        return new TestDatabase("jdbc:sqlite:" + folder.resolve("test.db"));
+    }
+
+    @Override
+    String asText(String sqlType) {
+        return sqlType.equals("blob") ? "hex(x)" : "cast(x as text)";
+    }
+
+    @Override
+    String awkwardValues() {
+        return """
+                integer            | -9223372036854775808          | -9223372036854775808
+                integer            | abc                           | !column x
+                real               | NaN                           | !as NULL
+                decimal(12,2)      | 1234567890.25                 | 1234567890.25
+                decimal(28,8)      | 12345678901234567890.12345678 | !DECIMAL_TEXT
+                decimal_text(28,8) | 12345678901234567890.12345678 | 12345678901234567890.12345678
+                decimal_text(28,8) | 0.00000007                    | 0.00000007
+                decimal(10,4)      | 0.00000007                    | !never rounded
+                decimal_text(20,0) | 18446744073709551614          | 18446744073709551614
+                text               | a\\0b\\r\\n'😀                | a\\0b\\r\\n'😀
+                text               | 007                           | 007
+                                   | 007                           | 007
+                string             | 007                           | !turned into a number
+                blob               | AP9c                          | 00FF5C
+                boolean            | yes                           | 1
+                date               | 0007-03-02                    | 0007-03-02
+                datetime           | 1988-05-08 02:30:00           | 1988-05-08 02:30:00
+                timestamptz        | 2024-03-01 09:00:00.000001    | 2024-03-01 16:00:00.000001+00:00
+                json_text          | 1.10                          | 1.10
+                """;
+    }
+
+    @Nested
+    class Particulars extends TableCases {
+        Particulars() {
+            super(SqliteTest.this.db);
+        }
+
+        @Test
+        void createsItsFileAndFolderOnlyForARealRun() {
+            String url = "jdbc:sqlite:" + folder.resolve("new/place.db");
+            Sink sink = TableSinks.of(Database.at(url, null, null), "t", "mode=append", "create=true");
+            loads.dryRun(true).run(TestSource.of(text("id", "1")), sink);
+            assertThat(folder.resolve("new")).doesNotExist();
+            loads.dryRun(false).run(TestSource.of(text("id", "1")), sink);
+            assertThat(new Sql(url).rows("pragma journal_mode")).containsExactly("wal");
+        }
+
+        @Test
+        void takesAWindowOnATextColumnOfDays() {
+            sql.execute("create table t (sold text)", "insert into t values ('2024-02-29'), ('2024-03-01T23:00')");
+            assertThat(failure(text("sold", "2024/3/1"), "mode=delete", "windowColumn=sold", "window=input"))
+                    .contains("line 1", "2024-03-01");
+            load(text("sold", "2024-03-01"), "mode=delete", "windowColumn=sold", "window=input");
+            assertThat(contents()).containsExactly("2024-02-29", "2024-03-01");
+        }
+
+        @Test
+        void comparesKeysAsTheirIndexDoes() {
+            sql.execute(
+                    "create table t (code text collate nocase primary key, n int) strict",
+                    "insert into t values ('a', 1)");
+            load(text("code,n", "A,2", "b,3", "B,4"), "mode=upsert");
+            assertThat(contents()).containsExactly("a|2", "B|4");
+            load(text("code,n", "A,2"), "mode=truncate");
+            assertThat(contents()).containsExactly("A|2");
+        }
+
+        @Test
+        void namesTheTableAfterTheSourcesTable() {
+            Run run = new Run("run", "route", Instant.EPOCH, Map.of("table", "shop.orders"), false);
+            assertThat(sink("main.copy_{table}", "mode=append").describe(run))
+                    .startsWith("table main.copy_shop.orders in");
+            assertThatThrownBy(() -> loadInto("{table}", text("id", "1"), "mode=append", "create=true"))
+                    .hasMessageContaining("variable");
+        }
+    }
+}
