@@ -19,7 +19,6 @@ import java.util.ServiceLoader;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.regex.Pattern;
 import org.apache.camel.CamelContext;
 import org.apache.camel.ExtendedStartupListener;
 import org.apache.camel.RuntimeCamelException;
@@ -33,7 +32,6 @@ import org.slf4j.LoggerFactory;
 /** Pannier inside one Camel context: its settings, its engine and the order in which its routes run. */
 public final class Pannier {
     private static final Logger LOG = LoggerFactory.getLogger(Pannier.class);
-    private static final Pattern SECRET_NAME = Pattern.compile("(?i).*(password|passwd|secret|token).*");
 
     private final CamelContext context;
     private final Settings settings;
@@ -144,9 +142,8 @@ public final class Pannier {
     private void registerSecrets() {
         for (String name : context.getPropertiesComponent().loadProperties().stringPropertyNames()) {
             try {
-                settings.text(name)
-                        .ifPresent(SECRET_NAME.matcher(name).matches() ? Secrets::register : Secrets::registerWithin);
-            } catch (IllegalArgumentException unresolved) {
+                settings.text(name).ifPresent(value -> Secrets.registerProperty(name, value));
+            } catch (IllegalArgumentException | ConfigurationException unresolved) {
                 LOG.debug("the property {} has no value yet; a route that needs it will say so", name);
             }
         }

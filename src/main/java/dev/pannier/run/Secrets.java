@@ -18,6 +18,7 @@ public final class Secrets {
     private static final Pattern SETTING = Pattern.compile("(?i)(" + NAME + ")"
             + "(RAW\\([^)]*\\)|\\{(?:}}|[^}])*}|\"[^\"]*\"|(?<=;\\w{0,20}" + NAME + ")[^;\\s]+|[^&\\s]+)");
 
+    private static final Pattern SECRET_NAME = Pattern.compile("(?i)password|passwd|secret|token");
     private static final Pattern USER_INFO = Pattern.compile("(://[^/:@\\s]+:|:thin:[^/@\\s]+/)([^\\s/?;]+)(?=@)");
 
     private static final Set<String> KNOWN = new ConcurrentSkipListSet<>(
@@ -36,6 +37,15 @@ public final class Secrets {
     public static void registerWithin(String text) {
         SETTING.matcher(text).results().forEach(match -> register(match.group(2)));
         USER_INFO.matcher(text).results().forEach(match -> register(match.group(2)));
+    }
+
+    /** Registers the whole value if the name says that it is a secret, and otherwise any passwords inside it. */
+    public static void registerProperty(String name, String value) {
+        if (SECRET_NAME.matcher(name).find()) {
+            register(value);
+        } else {
+            registerWithin(value);
+        }
     }
 
     /** The text without anything registered or shaped like a password. */

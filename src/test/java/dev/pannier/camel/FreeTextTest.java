@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pannier.cli.InProcess;
 import dev.pannier.rows.ConfigurationException;
+import dev.pannier.run.Secrets;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,6 +62,16 @@ class FreeTextTest {
         new InProcess(dir).property("text", "a+b&c=%41").once(select("'{{text}}{{?unset}}{{other:!}}' as text"));
 
         assertThat(lines("out.csv")).containsOnly("a+b&c=%41!");
+    }
+
+    @Test
+    void takesASecretFromAFileAndMasksIt() throws IOException {
+        Path secret = Files.writeString(dir.resolve("secret"), "From+a&file\n");
+
+        new InProcess(dir).once(select("'{{secretFile:" + secret + "}}' as text"));
+
+        assertThat(lines("out.csv")).containsOnly("From+a&file");
+        assertThat(Secrets.hide("no access with From+a&file")).isEqualTo("no access with ***");
     }
 
     @Test

@@ -23,8 +23,8 @@ class WaysInTest {
     private static final Path TOOLS = Path.of(System.getProperty("pannier.test.tools", ""));
     private static final Path CHECKOUT = Path.of("").toAbsolutePath();
     private static final String JAR = CHECKOUT.resolve("target/pannier.jar").toString();
-    private static final String CAMEL_RUN =
-            TOOLS.resolve("camel-cli/camel") + " run routes/*.yaml --property=pannier.once=true --property=pannier.exit=true";
+    private static final String CAMEL_RUN = TOOLS.resolve("camel-cli/camel")
+            + " run routes/*.yaml --property=pannier.once=true --property=pannier.exit=true";
     private static final String PASSWORD = "marker-password";
 
     @TempDir
@@ -40,7 +40,9 @@ class WaysInTest {
         command.environment().put("AWS_EC2_METADATA_DISABLED", "true");
         Process process = command.start();
         try {
-            assertThat(process.waitFor(10, TimeUnit.MINUTES)).as("ended in time").isTrue();
+            assertThat(process.waitFor(10, TimeUnit.MINUTES))
+                    .as("ended in time")
+                    .isTrue();
         } finally {
             process.descendants().forEach(ProcessHandle::destroyForcibly);
         }
@@ -51,7 +53,8 @@ class WaysInTest {
 
     private void copySamples() throws IOException {
         for (String name : List.of("routes", "data")) {
-            FileUtils.copyDirectory(CHECKOUT.resolve(name).toFile(), folder.resolve(name).toFile());
+            FileUtils.copyDirectory(
+                    CHECKOUT.resolve(name).toFile(), folder.resolve(name).toFile());
         }
     }
 
@@ -62,7 +65,9 @@ class WaysInTest {
     }
 
     private static void assertLoaded(Path project) {
-        assertThat(new Sql("jdbc:sqlite:" + project.resolve("out/warehouse.db")).number("select count(*) from purchases")).isEqualTo(20);
+        assertThat(new Sql("jdbc:sqlite:" + project.resolve("out/warehouse.db"))
+                        .number("select count(*) from purchases"))
+                .isEqualTo(20);
         assertThat(project.resolve("out/lake/purchases")).isDirectoryRecursivelyContaining("glob:**/00001.csv");
     }
 
@@ -77,7 +82,10 @@ class WaysInTest {
 
     @Test
     void theArchiveRunsWhereItIsUnpacked() throws Exception {
-        shell(0, "tar -xzf " + CHECKOUT + "/target/pannier-*.tar.gz --strip-components=1 && bin/pannier run routes/*.yaml --once");
+        shell(
+                0,
+                "tar -xzf " + CHECKOUT
+                        + "/target/pannier-*.tar.gz --strip-components=1 && bin/pannier run routes/*.yaml --once");
 
         assertLoaded(folder);
     }
@@ -100,7 +108,9 @@ class WaysInTest {
                 - from: {uri: "files:out/a.parquet", steps: [to: "files:out/a.csv.gz"]}
                 """);
 
-        String output = shell(0, System.getProperty("pannier.test.newestJava") + "/bin/java -jar " + JAR + " run routes/*.yaml --once");
+        String output = shell(
+                0,
+                System.getProperty("pannier.test.newestJava") + "/bin/java -jar " + JAR + " run routes/*.yaml --once");
 
         assertThat(output.lines()).isNotEmpty().allMatch(line -> line.matches("[\\w-]+: done in .*"));
         assertLoaded(folder);
@@ -110,8 +120,10 @@ class WaysInTest {
     void anotherCamelApplicationRunsTheComponents() throws Exception {
         copySamples();
 
-        shell(0, "java -cp " + Files.readString(TOOLS.resolve("embedding.classpath"))
-                + " -Dpannier.once=true -Dpannier.exit=true org.apache.camel.main.Main -r 'file:routes/*.yaml'");
+        shell(
+                0,
+                "java -cp " + Files.readString(TOOLS.resolve("embedding.classpath"))
+                        + " -Dpannier.once=true -Dpannier.exit=true org.apache.camel.main.Main -r 'file:routes/*.yaml'");
 
         assertLoaded(folder);
     }
@@ -129,9 +141,12 @@ class WaysInTest {
         String output = shell(0, CAMEL_RUN);
 
         assertThat(output)
-                .containsSubsequence("purchases-to-lake: done", "purchases-to-warehouse: done", "daily-totals-with-sql: done")
+                .containsSubsequence(
+                        "purchases-to-lake: done", "purchases-to-warehouse: done", "daily-totals-with-sql: done")
                 .doesNotContain(PASSWORD, S3Server.SECRET_KEY);
-        assertThat(s3.keys(bucket)).filteredOn(key -> key.startsWith("purchases/")).hasSize(2);
+        assertThat(s3.keys(bucket))
+                .filteredOn(key -> key.startsWith("purchases/"))
+                .hasSize(2);
         assertThat(warehouse.number("select count(*) from purchases")).isEqualTo(20);
     }
 
@@ -143,6 +158,8 @@ class WaysInTest {
 
         Files.writeString(folder.resolve("data/purchases/sample_03.csv.gz"), "not gzip");
 
-        assertThat(shell(1, CAMEL_RUN)).contains("purchases-to-lake: failed").doesNotContain("purchases-to-warehouse: ");
+        assertThat(shell(1, CAMEL_RUN))
+                .contains("purchases-to-lake: failed")
+                .doesNotContain("purchases-to-warehouse: ");
     }
 }

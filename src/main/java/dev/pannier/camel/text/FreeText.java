@@ -1,6 +1,8 @@
 package dev.pannier.camel.text;
 
 import dev.pannier.rows.ConfigurationException;
+import dev.pannier.run.Failures;
+import dev.pannier.run.Secrets;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -52,6 +54,7 @@ public final class FreeText implements PropertiesFunction {
     public static FreeText install(CamelContext context, Runnable beforeEachFile) {
         FreeText freeText = new FreeText(context);
         context.getPropertiesComponent().addPropertiesFunction(freeText);
+        context.getPropertiesComponent().addPropertiesFunction(new SecretFile());
         FreeTextLoader yaml = new FreeTextLoader(freeText, beforeEachFile);
         yaml.setCamelContext(context);
         // Two ways in, since the Camel CLI replaces the routes loader, and a context made with a registry replaces
@@ -112,13 +115,20 @@ public final class FreeText implements PropertiesFunction {
             try {
                 value = context.resolvePropertyPlaceholders(placeholder);
             } catch (RuntimeException e) {
-                return new Text(Kind.PROBLEM, missing(placeholder));
+                return new Text(
+                        Kind.PROBLEM,
+                        Failures.find(e, ConfigurationException.class)
+                                .map(Failures::describe)
+                                .orElseGet(() -> missing(placeholder)));
             }
             boolean absent = placeholder.startsWith("{{?") && (value == null || value.isEmpty());
             if (absent && placeholder.equals(written)) {
                 return new Text(Kind.ABSENT, "");
             }
-            resolved.append(value == null ? "" : value);
+            if (value != null) {
+                Secrets.registerProperty(placeholder, value);
+                resolved.append(value);
+            }
         }
         return new Text(
                 Kind.VALUE, resolved.append(written, done, written.length()).toString());
