@@ -65,6 +65,12 @@ class JsonTest {
     }
 
     @Test
+    void nullStringAppliesToStrings() {
+        assertThat(columns("n long").with(o -> o.setNullString("n/a")).read(file("in.jsonl", "{\"n\":\"n/a\"}")))
+                .containsExactly(row((Object) null));
+    }
+
+    @Test
     void anArrayThatIsCutShortFails() {
         assertThatThrownBy(() -> untyped().read(file("in.json", "[{\"a\":1},\n{\"a\":2}")))
                 .hasMessageContaining("in.json, line 2: the text is not JSON");

@@ -72,6 +72,23 @@ class XlsxTest {
     }
 
     @Test
+    void notesArePassedOverButASecondTableIsNot() throws IOException {
+        String table = line(1, text("a", "b")) + line(2, text("x", "y"));
+        assertThat(untyped().read(workbook(line(1, text("Read me")), table))).containsExactly(row("x", "y"));
+        assertThatThrownBy(() -> untyped().read(workbook(table, table)))
+                .hasMessageContaining("set sheet to one of S1, S2");
+    }
+
+    @Test
+    void besideDecimalCommasOnlyANumberCellIsSurelyAFraction() throws IOException {
+        TestFiles files = columns("n decimal").keepingRejects();
+        Memory file = workbook(
+                line(1, text("n")) + line(2, text("2,5")) + line(3, number(0, "-1.234")) + line(4, text("20.500")));
+        assertThat(files.read(file)).containsExactly(row(new BigDecimal("2.5")), row(new BigDecimal("-1.234")));
+        assertThat(files.rejected().get(0).describe()).contains("row 4", "decimalMark");
+    }
+
+    @Test
     void aFormulaWithNoResultIsNotNull() throws IOException {
         Memory file = workbook(line(1, text("a", "b")) + line(2, number(0, "1"), "<c r='B2'><f>A2</f><v/></c>"));
         assertThatThrownBy(() -> untyped().read(file)).hasMessageContainingAll("row 2", "formula with no result in B2");

@@ -153,8 +153,8 @@ public final class FormatOptions {
 
     @UriParam(
             label = "consumer",
-            description = "The xlsx sheet, by name or by number from 1. By default it is the first visible one"
-                    + " that has the columns.")
+            description =
+                    "The xlsx sheet, by name or by number from 1. It is needed where several sheets could be meant.")
     private @Nullable String sheet;
 
     @UriParam(

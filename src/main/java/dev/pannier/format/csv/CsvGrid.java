@@ -37,7 +37,7 @@ final class CsvGrid implements Grid {
         this.text = text;
         this.delimiter = delimiter;
         this.sample = sample;
-        notation = new Notation("line", delimiter, options.csv().quoteText(), true);
+        notation = new Notation("line", delimiter, options.csv().quoteText());
     }
 
     @Override

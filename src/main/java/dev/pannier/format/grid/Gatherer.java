@@ -146,7 +146,8 @@ final class Gatherer implements BatchReader, Cells {
                     shape("; correct the row, or set allowMissingColumns=true to read the rest as NULL"), rawText(row));
         } else if (!options.allowExtraColumns() && count > width && (extraValues || !layout.allowsPadding())) {
             endBroken(
-                    shape("; quote a value that holds the delimiter, or set allowExtraColumns=true to drop the rest"),
+                    shape(
+                            "; quote a value that holds the delimiter, set trim=true if spaces precede its quotes, or set allowExtraColumns=true to drop the rest"),
                     rawText(row));
         } else if (!options.allowExtraColumns() && hasUnheadedValue(row)) {
             endBroken("has a value in a column that has no heading; give it one", rawText(row));

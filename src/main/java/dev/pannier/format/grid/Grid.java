@@ -18,12 +18,8 @@ public interface Grid extends Closeable {
         Grid open(Input content, @Nullable Schema expected) throws IOException;
     }
 
-    /**
-     * What a record's number counts, and how its cells are joined in the text of a reject.
-     *
-     * @param localNumbers whether numbers are spelled as the file's author would, rather than in one fixed way
-     */
-    record Notation(String unit, String delimiter, String quote, boolean localNumbers) {}
+    /** What a record's number counts, and how its cells are joined in the text of a reject. */
+    record Notation(String unit, String delimiter, String quote) {}
 
     Notation notation();
 

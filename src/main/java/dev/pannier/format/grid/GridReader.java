@@ -86,14 +86,13 @@ public final class GridReader {
      * commas, though, a quoted {@code 1,5} may as well be a list.
      */
     private boolean isContinental(Grid grid) {
-        if (options.spelling().decimalMark() != DecimalMark.USUAL
-                || !grid.notation().localNumbers()) {
+        if (options.spelling().decimalMark() != DecimalMark.USUAL) {
             return false;
         }
         String delimiter = grid.notation().delimiter();
         Sample sample = grid.sample();
         return sample.shows(DecimalMark.COMMA)
-                ? !delimiter.equals(",") || !sample.shows(DecimalMark.POINT)
+                ? !delimiter.equals(",") || grid.notation().quote().isEmpty() || !sample.shows(DecimalMark.POINT)
                 : delimiter.equals(";") && !sample.shows(DecimalMark.POINT);
     }
 

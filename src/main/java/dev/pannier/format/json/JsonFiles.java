@@ -34,9 +34,10 @@ public final class JsonFiles {
     public Batches read(Contents contents, Rejects rejects) throws IOException {
         Schema declared = options.columns();
         Schema schema = declared != null ? declared : new Survey().of(contents);
-        JsonRowReader rows = declared != null
+        JsonRowReader reader = declared != null
                 ? JsonRowReader.ofDeclared(declared, options.json().recordColumn())
-                : JsonRowReader.ofShape(schema);
+                : JsonRowReader.ofExactShape(schema);
+        JsonRowReader rows = reader.withNullString(options.grid().nullString());
         return Batches.of(RECORDS, contents.splits(content -> open(content, schema.size())))
                 .map(schema, batch -> rows.read((BytesVector) batch.column(0), batch.origin(), rejects));
     }

@@ -37,6 +37,8 @@ public final class JsonRowReader {
 
     private final Schema schema;
     private final boolean declared;
+    private final @Nullable String recordColumn;
+    private final @Nullable String nullString;
     private final boolean exact;
     private final Map<String, Integer> exactKeys = new HashMap<>();
     private final Map<String, Integer> looseKeys = new HashMap<>();
@@ -49,7 +51,14 @@ public final class JsonRowReader {
 
     private final ValueParser[] ofLiterals;
 
-    private JsonRowReader(Schema schema, boolean declared, boolean exact, @Nullable String recordColumn) {
+    private JsonRowReader(
+            Schema schema,
+            boolean declared,
+            boolean exact,
+            @Nullable String recordColumn,
+            @Nullable String nullString) {
+        this.recordColumn = recordColumn;
+        this.nullString = nullString;
         this.schema = schema;
         this.declared = declared;
         this.exact = exact;
@@ -79,17 +88,17 @@ public final class JsonRowReader {
      * @param recordColumn the one of them, if any, that takes the whole object
      */
     public static JsonRowReader ofDeclared(Schema columns, @Nullable String recordColumn) {
-        return new JsonRowReader(columns, true, false, recordColumn);
+        return new JsonRowReader(columns, true, false, recordColumn, null);
     }
 
     /** For columns from a {@link JsonShape}. An object with a value under any other key is a bad row. */
     public static JsonRowReader ofShape(Schema columns) {
-        return new JsonRowReader(columns, false, false, null);
+        return new JsonRowReader(columns, false, false, null, null);
     }
 
     /** As {@link #ofShape}, but a value that would have given its column another type is bad too, and not converted. */
     public static JsonRowReader ofExactShape(Schema columns) {
-        return new JsonRowReader(columns, false, true, null);
+        return new JsonRowReader(columns, false, true, null, null);
     }
 
     private static boolean isOfKind(JsonToken token, Kind kind) {
@@ -100,6 +109,11 @@ public final class JsonRowReader {
             case BOOLEAN -> token.isBoolean();
             default -> true;
         };
+    }
+
+    /** The same, but taking this JSON string for NULL too. */
+    JsonRowReader withNullString(@Nullable String text) {
+        return text == null ? this : new JsonRowReader(schema, declared, exact, recordColumn, text);
     }
 
     /** The rows of these UTF-8 records, none of which is NULL, less those that are rejected. */
@@ -248,7 +262,10 @@ public final class JsonRowReader {
             boolean json = into.type().kind() == Kind.JSON;
             text.setLength(0);
             try {
-                if (token == JsonToken.VALUE_NULL) {
+                if (token == JsonToken.VALUE_NULL
+                        || (nullString != null
+                                && token == JsonToken.VALUE_STRING
+                                && nullString.equals(parser.getText()))) {
                     into.addNull();
                     return null;
                 }

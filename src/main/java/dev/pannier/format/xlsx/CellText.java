@@ -119,6 +119,12 @@ final class CellText {
         if (isPadded(cell) && number.signum() >= 0) {
             text = "0".repeat(Math.max(0, cell.getDataFormatString().length() - text.length())) + text;
         }
+        if (number.scale() == 3
+                && column.type().kind() != Kind.STRING
+                && column.type().kind() != Kind.JSON) {
+            // Text such as 1.234 may be over a thousand, but a number cell is not, and a leading zero says so.
+            text = (number.signum() < 0 ? "-0" : "0") + number.abs().toPlainString();
+        }
         boolean comma = column.spelling().decimalMark() == Spelling.DecimalMark.COMMA;
         return comma ? text.replace('.', ',') : text;
     }

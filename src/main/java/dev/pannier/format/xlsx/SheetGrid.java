@@ -32,7 +32,7 @@ final class SheetGrid implements Grid {
     /** How many rows are looked through for the types of undeclared columns. */
     private static final int SURVEYED_ROWS = 20_000;
 
-    private static final Notation NOTATION = new Notation("row", ",", "", false);
+    private static final Notation NOTATION = new Notation("row", ",", "");
 
     private final String name;
     private final ReadOptions options;

@@ -1,6 +1,7 @@
 package dev.pannier.format.xlsx;
 
 import dev.pannier.format.Archive;
+import dev.pannier.format.ColumnNames;
 import dev.pannier.format.Damage;
 import dev.pannier.format.Input;
 import dev.pannier.format.ReadOptions;
@@ -17,20 +18,17 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.dhatim.fastexcel.reader.ReadableWorkbook;
 import org.dhatim.fastexcel.reader.ReadingOptions;
 import org.dhatim.fastexcel.reader.Sheet;
 import org.dhatim.fastexcel.reader.SheetVisibility;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** Opens workbooks at the right sheet. */
 public final class XlsxFiles implements Grid.Opener {
     private static final String KIND = "an xlsx workbook without a password";
 
     private final ReadOptions options;
-    private final AtomicBoolean warned = new AtomicBoolean();
 
     public XlsxFiles(ReadOptions options) {
         this.options = options;
@@ -92,12 +90,13 @@ public final class XlsxFiles implements Grid.Opener {
         if (expected != null && options.grid().header() && filled.stream().anyMatch(grid -> fits(grid, expected))) {
             filled.removeIf(grid -> !fits(grid, expected));
         }
-        if (filled.size() > 1 && !warned.getAndSet(true)) {
-            LoggerFactory.getLogger(XlsxFiles.class)
-                    .warn(
-                            "{} has the sheets {}; only the first is read. Set sheet to choose",
-                            book.file(),
-                            filled.stream().map(SheetGrid::name).toList());
+        // A single column beside a wider sheet is notes.
+        if (filled.stream().anyMatch(grid -> grid.sample().usualWidth() > 1)) {
+            filled.removeIf(grid -> grid.sample().usualWidth() == 1);
+        }
+        if (filled.size() > 1) {
+            throw new PannierException(book.file() + " has tables on several sheets; set sheet to one of "
+                    + ColumnNames.list(filled.stream().map(SheetGrid::name).toList()));
         }
         return filled.isEmpty() ? new SheetGrid(book, sheets.get(0), options) : filled.get(0);
     }

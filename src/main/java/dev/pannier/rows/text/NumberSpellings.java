@@ -119,6 +119,6 @@ public final class NumberSpellings {
         }
         return text.chars().anyMatch(Character::isDigit)
                 ? "; correct it, or read the column as a string"
-                : "; if it stands for a missing value, set nullString to it";
+                : TwoStepParser.adviceOnWord(text);
     }
 }

@@ -120,10 +120,7 @@ final class TemporalParser extends TwoStepParser {
         TimePattern pattern = pattern();
         Moment moment = pattern != null ? pattern.read(text) : DateSpellings.read(text, spelling.dateOrder());
         if (moment == null || (kind == Kind.TIME ? moment.time() == null : iso && moment.date() == null)) {
-            throw new BadValueException("is not " + (kind == Kind.INSTANT ? "an " : "a ") + into.type()
-                    + (text.chars().anyMatch(Character::isDigit)
-                            ? " in a known spelling; give the column a pattern in columns"
-                            : "; if it stands for a missing value, set nullString to it"));
+            throw new BadValueException("is not " + (kind == Kind.INSTANT ? "an " : "a ") + into.type() + advice(text));
         }
         ZoneId zone = moment.zone();
         if (zone != null && kind != Kind.INSTANT && (pattern == null || !pattern.countsFromEpoch())) {
@@ -141,6 +138,16 @@ final class TemporalParser extends TwoStepParser {
         } else {
             throw new BadValueException("has a date, which a time would lose; use a timestamp column");
         }
+    }
+
+    private static String advice(String text) {
+        if (text.matches("\\d{5}(\\.\\d+)?")) {
+            return "; if it is a spreadsheet's count of days, give the column the pattern '" + SpreadsheetDays.PATTERN
+                    + "' in columns";
+        }
+        return text.chars().anyMatch(Character::isDigit)
+                ? " in a known spelling; give the column a pattern in columns"
+                : adviceOnWord(text);
     }
 
     private @Nullable TimePattern pattern() {

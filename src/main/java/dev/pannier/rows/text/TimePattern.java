@@ -38,7 +38,7 @@ public final class TimePattern {
     TimePattern(String pattern) {
         this.pattern = pattern;
         epochUnit = EPOCH_UNITS.indexOf(pattern);
-        letters = epochUnit >= 0 ? "" : pattern.replaceAll("'[^']*'", " ");
+        letters = isCount() ? "" : pattern.replaceAll("'[^']*'", " ");
         refuse(letters.matches(".*%[a-zA-Z].*"), "% is from strftime; write a java.time pattern such as yyyy-MM-dd");
         refuse(has("Y") && !has("w"), "Y is the year of the week, which is wrong around New Year; write yyyy");
         refuse(has("D") && has("M"), "D is the day of the year; write dd");
@@ -55,12 +55,12 @@ public final class TimePattern {
     /** The pattern as a formatter for dates and times, or a ConfigurationException if it has one of the usual slips. */
     public static DateTimeFormatter checked(String pattern) {
         TimePattern checked = new TimePattern(pattern);
-        checked.refuse(checked.countsFromEpoch(), "there is no date or time; write one such as yyyy-MM-dd");
+        checked.refuse(checked.isCount(), "there is no date or time; write one such as yyyy-MM-dd");
         return checked.exact;
     }
 
     private DateTimeFormatter formatter(DateTimeFormatterBuilder builder) {
-        builder.parseCaseInsensitive().appendPattern(epochUnit >= 0 ? "" : pattern);
+        builder.parseCaseInsensitive().appendPattern(isCount() ? "" : pattern);
         if (has("y")) {
             builder.parseDefaulting(ChronoField.ERA, 1);
         }
@@ -85,9 +85,13 @@ public final class TimePattern {
         return epochUnit >= 0;
     }
 
+    private boolean isCount() {
+        return countsFromEpoch() || pattern.equals(SpreadsheetDays.PATTERN);
+    }
+
     Moment read(String text) {
-        if (countsFromEpoch()) {
-            return readCount(text);
+        if (isCount()) {
+            return countsFromEpoch() ? readCount(text) : SpreadsheetDays.read(text);
         }
         Moment moment = read(text, exact);
         if (moment == null) {
@@ -145,7 +149,7 @@ public final class TimePattern {
 
     String print(ZonedDateTime moment) {
         if (!countsFromEpoch()) {
-            return exact.format(moment);
+            return isCount() ? SpreadsheetDays.print(moment.toLocalDateTime()) : exact.format(moment);
         }
         return BigDecimal.valueOf(moment.toEpochSecond())
                 .add(BigDecimal.valueOf(moment.getNano(), 9))

@@ -31,6 +31,13 @@ abstract class TwoStepParser implements ValueParser {
         }
     }
 
+    /** What to do about a word where a number or a date should be. */
+    static String adviceOnWord(String word) {
+        return word.matches("(?i)((grand |sub)?total|sum|合計|합계)s?:?")
+                ? "; remove the row of totals, or let maxRejects leave it out"
+                : "; if it stands for a missing value, set nullString to it";
+    }
+
     /** Makes full-width characters and unusual spaces plain and drops the padding. Superscripts stay what they are. */
     static String tidy(String text) {
         for (int i = 0; i < text.length(); i++) {

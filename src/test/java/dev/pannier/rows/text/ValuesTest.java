@@ -76,6 +76,7 @@ class ValuesTest {
             date 'dd/MM/yy'|1/3/69|1969-03-01
             date 'yyyy-MM'|2024-03|2024-03-01
             date 'yyyyMMdd'|` 20240301 `|2024-03-01
+            timestamp 'excelDay'|45352.3854166667|2024-03-01 09:15:00
             time|9:05 PM|21:05:00
             timestamp|2024/3/1 9:15|2024-03-01 09:15:00
             timestamp|2024. 3. 1. 오후 12:15:00|2024-03-01 12:15:00
@@ -110,6 +111,8 @@ class ValuesTest {
             date|2023-02-29|not a real date
             date|0000-00-00|not a real date
             date|03.04.2024|dateOrder
+            date|45352|excelDay
+            long|Total|row of totals
             date|1/2/24|two digits
             date|2024-03-01 09:00:00|time of day
             date 'yyyyMMdd'|2024031|pattern
