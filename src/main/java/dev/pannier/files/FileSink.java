@@ -84,6 +84,11 @@ public final class FileSink implements Sink {
         return Repeat.HARMLESS;
     }
 
+    @Override
+    public boolean overwrites() {
+        return true;
+    }
+
     /** Each increment gets files of its own, so rows that come again in a later one are there twice. */
     @Override
     public Repeat repeat(Extent extent) {

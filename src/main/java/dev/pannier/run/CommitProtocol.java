@@ -72,6 +72,7 @@ final class CommitProtocol {
                     + " would leave some of it unread. Take out the limit or the move");
         }
         sink.refusePartial(source.extent(), source.describe());
+        refuseSharedTarget();
         if (memory != Memory.NONE && !(sink instanceof HandOff)) {
             active.claim(stream, rows, sink);
         }
@@ -90,6 +91,19 @@ final class CommitProtocol {
                 pause(FIRST_PAUSE_MILLIS << (tries - 1), e);
             } catch (IOException e) {
                 throw new PannierException(Failures.describe(e), e);
+            }
+        }
+    }
+
+    private void refuseSharedTarget() {
+        if (source.isOneOfSeveral() && source.extent() == Extent.WHOLE && sink.overwrites()) {
+            Map<String, String> others = new HashMap<>(run.variables());
+            others.replaceAll((name, value) -> value + "2");
+            if (sink.identity(new Run(run.id(), run.routeId(), run.time(), others, run.dryRun()))
+                    .equals(stream.sink())) {
+                throw new ConfigurationException(
+                        "each of the source's tables would take the place of the one before in " + sink.describe(run)
+                                + "; put {table} in its name");
             }
         }
     }

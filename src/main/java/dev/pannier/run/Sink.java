@@ -44,6 +44,11 @@ public interface Sink extends AutoCloseable {
         return true;
     }
 
+    /** True if a run with the whole input takes the place of what an earlier one wrote. */
+    default boolean overwrites() {
+        return wholeInputOption().isPresent();
+    }
+
     /** Where the sink keeps positions inside its own transactions, if it can. */
     default Optional<Positions> positions(Run run) {
         return Optional.empty();

@@ -38,6 +38,11 @@ public interface Source {
         return Map.of();
     }
 
+    /** True if the firing has a run for each of several tables, which its {@link #variables} tell apart. */
+    default boolean isOneOfSeveral() {
+        return false;
+    }
+
     /** Starts a read from the beginning of what this sink has not got. It never resumes an earlier read. */
     Extract open(Reading reading) throws IOException;
 

@@ -69,6 +69,9 @@ class SampleRoutesTest {
         runTwice(new Sql("jdbc:sqlite:" + folder.resolve("warehouse.db")));
 
         assertThat(folder.resolve("lake/purchases/2024-03-05").toFile().list()).hasSize(2);
+        assertThat(folder.resolve("lake/new-purchases").toFile().listFiles())
+                .singleElement()
+                .satisfies(part -> assertThat(Files.readAllLines(part.toPath())).hasSize(20));
         assertThat(folder.resolve("lake/totals/2024-03-05.jsonl")).hasContent(TOTALS);
     }
 

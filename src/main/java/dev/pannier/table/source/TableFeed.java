@@ -61,7 +61,7 @@ public final class TableFeed implements Feed {
 
     private List<TableSource> sources() {
         return tables.resolve(database).stream()
-                .map(table -> new TableSource(database, table, selection, mode))
+                .map(table -> new TableSource(database, table, selection, mode, tables.mayBeSeveral()))
                 .toList();
     }
 }

@@ -20,9 +20,11 @@ final class TableSource implements Source {
     private final String table;
     private final Selection selection;
     private final ReadMode mode;
+    private final boolean oneOfSeveral;
     private final Poll poll;
 
-    TableSource(Database database, String table, Selection selection, ReadMode mode) {
+    TableSource(Database database, String table, Selection selection, ReadMode mode, boolean oneOfSeveral) {
+        this.oneOfSeveral = oneOfSeveral;
         this.database = database;
         this.table = table;
         this.selection = selection;
@@ -87,6 +89,11 @@ final class TableSource implements Source {
             return Memory.NONE;
         }
         return mode instanceof ReadMode.New ? Memory.LEDGER : Memory.EXACT_LEDGER;
+    }
+
+    @Override
+    public boolean isOneOfSeveral() {
+        return oneOfSeveral;
     }
 
     @Override
