@@ -1,7 +1,6 @@
 package dev.pannier.table;
 
 import dev.pannier.table.dialect.Clause;
-import dev.pannier.table.dialect.Dialect;
 import dev.pannier.table.dialect.Queries;
 import dev.pannier.table.dialect.Session;
 import dev.pannier.table.dialect.TableColumn;
@@ -10,7 +9,6 @@ import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -124,12 +122,7 @@ final class Changes {
             session.index(staging.name(), keys);
             stagingIsIndexed = true;
         }
-        Dialect dialect = session.dialect();
-        String table = dialect.quote(load.target().name());
-        String match = keys.stream()
-                .map(key -> table + "." + dialect.quote(key.name()) + " = S." + dialect.quote(key.name()))
-                .collect(Collectors.joining(" AND "));
-        return Clause.of("NOT EXISTS (SELECT 1 FROM " + staging.name() + " S WHERE " + match + ")");
+        return Clause.of("NOT " + session.isIn(load.target().table(), staging.name(), keys, Clause.TRUE.sql()));
     }
 
     /** Marks the table's rows that meet the condition for deletion, and returns how many they are. */

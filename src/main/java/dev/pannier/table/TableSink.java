@@ -4,28 +4,20 @@ import dev.pannier.rows.Batches;
 import dev.pannier.rows.Column;
 import dev.pannier.rows.ConfigurationException;
 import dev.pannier.rows.Names;
-import dev.pannier.rows.PannierException;
 import dev.pannier.rows.Schema;
 import dev.pannier.rows.Spool;
-import dev.pannier.run.Advance;
-import dev.pannier.run.Failures;
 import dev.pannier.run.Load;
 import dev.pannier.run.Positions;
 import dev.pannier.run.Repeat;
 import dev.pannier.run.Run;
 import dev.pannier.run.Sink;
 import dev.pannier.run.Staged;
-import dev.pannier.run.UnknownOutcomeException;
 import dev.pannier.table.dialect.Catalog;
 import dev.pannier.table.dialect.Clause;
-import dev.pannier.table.dialect.RefusedRow;
 import dev.pannier.table.dialect.Session;
-import dev.pannier.table.dialect.SqlErrors;
 import dev.pannier.table.dialect.TableName;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.SocketTimeoutException;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -45,11 +37,13 @@ public final class TableSink implements Sink {
 
     private final Database database;
     private final TableWrite write;
+    private final Sessions sessions;
 
     public TableSink(Database database, TableWrite write) {
         TableName.parse(write.table());
         this.database = database;
         this.write = write;
+        sessions = new Sessions(database, write.patience(), write.zone());
     }
 
     @Override
@@ -135,13 +129,13 @@ public final class TableSink implements Sink {
         }
         Session session = null;
         try {
-            session = open(run.dryRun() ? database.connect() : database.connectToWrite());
+            session = run.dryRun() ? sessions.open() : sessions.openToWrite();
             write.scripts().checkFor(session);
             TableName table = fill(session, input, load, leftovers);
-            return new Uncommitted(session, table, run);
+            return new Uncommitted(sessions, session, table, write.scripts());
         } catch (SQLException e) {
             close(session);
-            throw failure(name(run), e);
+            throw sessions.failure(name(run), e);
         } catch (IOException | RuntimeException | Error e) {
             close(session);
             throw e;
@@ -206,14 +200,14 @@ public final class TableSink implements Sink {
     public void discard(List<String> leftovers) {
         for (String leftover : leftovers) {
             String name = leftover.substring(leftover.indexOf(' ') + 1);
-            try (Session session = open(database.connect())) {
+            try (Session session = sessions.open()) {
                 Optional<TableName> table = new Catalog(session.connection(), session.dialect()).locate(name);
                 if (table.isPresent() && (leftover.startsWith(SCRATCH) || isUnused(session, table.get()))) {
                     session.execute("DROP TABLE " + session.dialect().quote(table.get()));
                     session.connection().commit();
                 }
             } catch (SQLException e) {
-                throw failure(name, e);
+                throw sessions.failure(name, e);
             }
         }
     }
@@ -230,101 +224,10 @@ public final class TableSink implements Sink {
     }
 
     private <T> T looking(Run run, Look<T> look) {
-        try (Session session = open(database.connect())) {
+        try (Session session = sessions.open()) {
             return look.at(session);
         } catch (SQLException e) {
-            throw failure(name(run), e);
-        }
-    }
-
-    private Session open(Connection connection) throws SQLException {
-        return Session.open(connection, write.patience(), write.zone());
-    }
-
-    private PannierException failure(String table, SQLException cause) {
-        if (cause instanceof RefusedRow refused) {
-            return new PannierException(
-                    refused.place() + ": table " + table + " refused the row: " + refused.getMessage(), cause);
-        } else if (SqlErrors.isLockTimeout(cause)) {
-            return new PannierException(
-                    "table " + table + " stayed locked by another load or transaction for "
-                            + write.patience().lock().toSeconds()
-                            + " s. Nothing was written. Run again when that has ended,"
-                            + " or raise lockTimeout",
-                    cause);
-        } else if (Failures.find(cause, SocketTimeoutException.class).isPresent()) {
-            return new PannierException(
-                    database.describe() + " did not answer for "
-                            + write.patience().statement().toSeconds()
-                            + " s. Nothing was written. If the database is only slow, raise statementTimeout",
-                    cause);
-        }
-        return database.failure("cannot load table " + table, cause);
-    }
-
-    /** A load that lacks only its COMMIT. */
-    private final class Uncommitted implements Staged.Transaction {
-        private final Session session;
-        private final TableName table;
-        private final Run run;
-
-        Uncommitted(Session session, TableName table, Run run) {
-            this.session = session;
-            this.table = table;
-            this.run = run;
-        }
-
-        @Override
-        public void abort() {
-            session.close();
-        }
-
-        @Override
-        public void commit(Optional<Advance> advance) {
-            boolean sent = false;
-            try (session) {
-                if (advance.isPresent()) {
-                    runsTable().advance(advance.get());
-                }
-                sent = true;
-                session.connection().commit();
-            } catch (SQLException e) {
-                if (sent && !SqlErrors.isRefusal(e)) {
-                    throw new UnknownOutcomeException(
-                            "the connection to " + database.describe() + " was lost while" + " committing, so table "
-                                    + name(run) + " holds either all of the load or none of it",
-                            e);
-                }
-                throw failure(name(run), e);
-            }
-        }
-
-        private RunsTable runsTable() throws SQLException {
-            RunsTable runs = new RunsTable(session, table);
-            if (runs.exists()) {
-                return runs;
-            } else if (session.rollsBackDdl()) {
-                runs.create();
-            } else {
-                try (Session aside = open(database.connect())) {
-                    new RunsTable(aside, table).create();
-                    aside.connection().commit();
-                }
-            }
-            return runs;
-        }
-
-        /** Outside any transaction, as VACUUM and the like demand. */
-        @Override
-        public void afterCommit() {
-            if (!write.scripts().afterCommit().isBlank()) {
-                try (Connection connection = database.connect()) {
-                    connection.setAutoCommit(true);
-                    Scripts.run("afterCommit", write.scripts().afterCommit(), connection);
-                } catch (SQLException e) {
-                    throw database.failure("afterCommit failed", e);
-                }
-            }
+            throw sessions.failure(name(run), e);
         }
     }
 }

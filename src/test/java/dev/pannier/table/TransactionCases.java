@@ -196,16 +196,16 @@ abstract class TransactionCases extends TableCases {
     void keepsTheOldRowsAfterAKill() {
         assumeTrue(!db.is(Product.OTHER), "the database may live in this process");
         assumeTrue(!db.is(Product.SQL_SERVER), "it stages the whole input before it touches the table");
-        createTable("-1, 'a'", "-2, 'b'", "-3, 'c'");
+        sql.execute("create table t (id int, name varchar(20))", "insert into t values (1, 'a'), (2, 'b'), (3, 'c')");
         Cli cli = new Cli(folder)
-                .file("in.csv", HEADER + "\n" + String.join("\n", numbered(400_000, "n")))
+                .file("in.csv", HEADER + "\n" + String.join("\n", numbered(50_000, "n")))
                 .file("route.yaml", """
                 - route:
                     id: slow
                     from:
                       uri: files:in.csv
                       steps:
-                        - to: rows:throttle?rowsPerSecond=15000
+                        - to: rows:throttle?rowsPerSecond=500
                         - to: {uri: "table:t", parameters: {url: "{{url}}", mode: truncate}}
                 """);
         try (Cli.Running running = cli.start("run", "route.yaml", "-p", "url=" + db.url)) {

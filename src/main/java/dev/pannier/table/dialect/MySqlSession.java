@@ -34,7 +34,7 @@ final class MySqlSession extends Session {
                 "lock_wait_timeout", seconds,
                 "time_zone", "DEFAULT",
                 // Long keys are otherwise sorted and grouped by their first kilobyte.
-                "max_sort_length", "GREATEST(@@max_sort_length, 4096)"));
+                "max_sort_length", "4096"));
         if (mariaDb) {
             // Allows hash joins, for keys that have no index.
             settings.put("join_cache_level", "4");

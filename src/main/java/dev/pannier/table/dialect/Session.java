@@ -217,8 +217,14 @@ public class Session implements AutoCloseable {
 
     /** Deletes the rows that match by key a row of {@code scratch} which meets {@code condition}. */
     public long delete(Table table, String scratch, List<TableColumn> keys, String condition) throws SQLException {
-        return execute("DELETE FROM " + dialect.quote(table.name()) + " WHERE (" + names("", keys) + ") IN (SELECT "
-                + names("S.", keys) + " FROM " + scratch + " S WHERE " + condition + ")");
+        return execute(
+                "DELETE FROM " + dialect.quote(table.name()) + " WHERE " + isIn(table, scratch, keys, condition));
+    }
+
+    /** The condition, on the table under its own name, that a row's key is that of a scratch row meeting the other. */
+    public final String isIn(Table table, String scratch, List<TableColumn> keys, String condition) {
+        return "EXISTS (SELECT 1 FROM " + scratch + " S WHERE "
+                + match(dialect.quote(table.name().name()), keys) + " AND " + condition + ")";
     }
 
     /** Inserts what a query selects. */
@@ -254,8 +260,12 @@ public class Session implements AutoCloseable {
 
     /** The condition that T and S agree on these columns. T comes first because SQLite then uses its collation. */
     public final String match(List<TableColumn> keys) {
+        return match("T", keys);
+    }
+
+    private String match(String target, List<TableColumn> keys) {
         return keys.stream()
-                .map(key -> "T." + dialect.quote(key.name()) + " = S." + dialect.quote(key.name()))
+                .map(key -> target + "." + dialect.quote(key.name()) + " = S." + dialect.quote(key.name()))
                 .collect(Collectors.joining(" AND "));
     }
 

@@ -110,6 +110,13 @@ final class SqliteSession extends Session {
         return updateFrom(table, scratch, keys, condition, assignments);
     }
 
+    /** In this form SQLite looks the keys up in the table, and does not scan it. */
+    @Override
+    public long delete(Table table, String scratch, List<TableColumn> keys, String condition) throws SQLException {
+        return execute("DELETE FROM " + dialect.quote(table.name()) + " WHERE (" + names("", keys) + ") IN (SELECT "
+                + names("S.", keys) + " FROM " + scratch + " S WHERE " + condition + ")");
+    }
+
     /** An offset of +00:00 sorts before a fraction, as Z would not. */
     @Override
     public Parameter parameter(ColumnType type) {
