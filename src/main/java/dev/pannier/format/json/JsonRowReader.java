@@ -277,7 +277,8 @@ public final class JsonRowReader {
                 if (json) {
                     ((BytesVector) into).addBytes(text.array(), 0, text.length());
                 } else if (exact && !isOfKind(token, into.type().kind())) {
-                    throw new BadValueException("is of another type than in the first records");
+                    throw new BadValueException(
+                            "is of another type than in the first records; state the type in columns");
                 } else {
                     (token == JsonToken.VALUE_STRING ? ofStrings : ofLiterals)
                             [column].parse(text.array(), 0, text.length(), into);

@@ -39,14 +39,18 @@ public final class ParquetWriter implements BatchWriter<Batch> {
 
     static final byte[] MAGIC = {'P', 'A', 'R', '1'};
 
-    /** The size of one page of every column together, before compression. */
-    private static final int PAGES_LENGTH = 512 * 1024;
+    /** Bounds for the size of one page of every column together, before compression. */
+    private static final int MIN_PAGES_LENGTH = 512 * 1024;
+
+    private static final int MAX_PAGES_LENGTH = 4 * 1024 * 1024;
+    private static final int PAGE_LENGTH = 8 * 1024;
 
     private static final int GROUP_LENGTH = 6 * 1024 * 1024;
 
     private final List<ColumnEncoder> columns;
     private final @Nullable Compression compression;
     private final @Nullable Integer level;
+    private final long pagesLength;
     private final OutputStream out;
     private final Rejects rejects;
     private final Backlog<List<Packed>> backlog = new Backlog<>(this::addToGroup);
@@ -71,6 +75,7 @@ public final class ParquetWriter implements BatchWriter<Batch> {
             Rejects rejects)
             throws IOException {
         columns = schema.columns().stream().map(ColumnEncoder::new).toList();
+        pagesLength = Math.max(MIN_PAGES_LENGTH, Math.min((long) PAGE_LENGTH * schema.size(), MAX_PAGES_LENGTH));
         this.compression = compression;
         this.level = level;
         this.out = out;
@@ -95,7 +100,7 @@ public final class ParquetWriter implements BatchWriter<Batch> {
             int to = pageEnd(batch, from);
             pending.add(new Rows(batch, from, to));
             pendingLength += length(batch, from, to);
-            if (pendingLength >= PAGES_LENGTH) {
+            if (pendingLength >= pagesLength) {
                 endPages();
             }
             from = to;
@@ -108,7 +113,7 @@ public final class ParquetWriter implements BatchWriter<Batch> {
         int high = batch.size();
         while (low < high) {
             int middle = (low + high) >>> 1;
-            if (pendingLength + length(batch, from, middle) >= PAGES_LENGTH) {
+            if (pendingLength + length(batch, from, middle) >= pagesLength) {
                 high = middle;
             } else {
                 low = middle + 1;

@@ -8,7 +8,7 @@ import java.nio.charset.StandardCharsets;
 
 /** Moves text into and out of vectors, which hold it as UTF-8. */
 public final class Utf8 {
-    /** The most characters in one field of a file, which is what a 128 MB heap can carry through a run. */
+    /** The most characters in one field of a file: far above real use, and low enough to refuse a runaway quote. */
     public static final int MAX_FIELD_LENGTH = 8 * 1024 * 1024;
 
     private Utf8() {}
