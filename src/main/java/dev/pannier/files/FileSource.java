@@ -63,8 +63,11 @@ final class FileSource implements Source {
 
     @Override
     public Memory memory(Repeat repeat) {
-        boolean remembers = extent() == Extent.INCREMENT || (repeat == Repeat.DUPLICATES && !options.repeat());
-        return remembers ? Memory.LEDGER : Memory.NONE;
+        return skipsLoaded(repeat) || options.moveTo().isPresent() ? Memory.LEDGER : Memory.NONE;
+    }
+
+    private boolean skipsLoaded(Repeat repeat) {
+        return extent() == Extent.INCREMENT || (repeat == Repeat.DUPLICATES && !options.repeat());
     }
 
     @Override
@@ -87,6 +90,14 @@ final class FileSource implements Source {
             return extract(found.files(), reading, inputs -> Map.of());
         }
         LoadedFiles loaded = new LoadedFiles(feed.store(), reading, feed.touched());
+        if (!skipsLoaded(reading.repeat())) {
+            if (loaded.areRestOfLast(found.files())) {
+                reading.tally().note(Plural.of(found.files().size(), "file") + " already loaded, but not yet moved");
+                return Extract.NOTHING;
+            }
+            take(found.files());
+            return extract(found.files(), reading, loaded::recordOnly);
+        }
         List<StoredFile> files = loaded.missingFrom(found.files());
         if (files.size() < found.files().size() && (extent() == Extent.WHOLE || !options.scheduled())) {
             reading.tally()

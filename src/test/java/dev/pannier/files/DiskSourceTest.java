@@ -119,6 +119,23 @@ class DiskSourceTest extends FileSourceContract {
     }
 
     @Test
+    void neverTakesTheRestOfAnInterruptedMoveForAWholeInput() throws IOException {
+        put("in/a.csv", 1);
+        put("in/sub/b.csv", 2);
+        area.put("done/sub", "in the way");
+        Feed feed = feed("in/**").moveTo("done", "bad").build();
+
+        assertThat(errors(feed, upsert)).singleElement().asString().contains("the rows were loaded");
+        assertThat(drain(upsert)).containsExactly(1, 2);
+        area.store().delete(area.location("done/sub"));
+
+        assertThat(poll(feed, upsert)).isEmpty();
+        assertThat(area.names()).containsExactly("done/a.csv", "done/sub/b.csv");
+        put("in/a.csv", 1);
+        assertThat(poll(feed, upsert)).containsExactly(1);
+    }
+
+    @Test
     void refusesToMoveFilesOntoThemselves() {
         assertThatThrownBy(() -> feed("in/*.csv").moveTo("in", "bad").build())
                 .hasMessageContaining("source's own folder");
