@@ -42,6 +42,8 @@ final class Sorting {
     enum Part {
         VALUE,
         KEY,
+        /** A key that is one value, which is text whatever its column's type. */
+        BARE_KEY,
         /** A key in plain JSON, whatever the topic's format. */
         PLAIN_KEY
     }
@@ -200,7 +202,7 @@ final class Sorting {
             return;
         }
         String name = keyColumn();
-        Pile pile = pile(Part.KEY, List.of());
+        Pile pile = pile(Part.BARE_KEY, List.of());
         ByteBuilder out = openObject(pile, name);
         if (key.length() > 1 && key.startsWith("\"") && key.endsWith("\"")) {
             out.write(keys.array(), keys.start(row), keys.end(row) - keys.start(row));

@@ -25,6 +25,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * One run's records: a slot per partition, whose position is the next offset. The first read fixes where the run ends,
@@ -198,7 +199,8 @@ final class TopicSource implements Source {
                                     .alterConsumerGroupOffsets(group, forGroup)
                                     .all()));
         } catch (PannierException e) {
-            LOG.warn(
+            // For a member this is routine during a rebalance, and a run within the minute makes up for it.
+            LOG.atLevel(membership.isPresent() ? Level.DEBUG : Level.WARN).log(
                     "{}: lag tools will be behind until the next run, as the offsets were not taken by {}",
                     report.run().routeId(),
                     Failures.describe(e));

@@ -117,6 +117,15 @@ final class Bench implements AutoCloseable {
      * direct:job} and exits with its outcome. It gets the JVM options that were fastest for it, and any heap it wants.
      */
     Timing stockCamel(List<String> routeFiles, String... properties) throws Exception {
+        try {
+            return Timing.of(stockCamelProcess(routeFiles, properties));
+        } finally {
+            Files.delete(work().resolve("application.properties"));
+        }
+    }
+
+    /** The same process, not started, for routes that do not end. It can load the benchmark's own beans. */
+    ProcessBuilder stockCamelProcess(List<String> routeFiles, String... properties) throws Exception {
         List<String> patterns = new ArrayList<>();
         for (String name : routeFiles) {
             try (InputStream route = Bench.class.getResourceAsStream("/bench/" + name)) {
@@ -130,17 +139,15 @@ final class Bench implements AutoCloseable {
         String jars = Arrays.stream(Cli.classPath().split(File.pathSeparator))
                 .filter(entry -> entry.matches(STOCK_JARS))
                 .collect(Collectors.joining(File.pathSeparator));
-        try {
-            return Timing.of(process(List.of(
-                    JAVA,
-                    "-XX:+UseParallelGC",
-                    "-Daws.disableEc2Metadata=true",
-                    "-cp",
-                    jars + File.pathSeparator + ".",
-                    "org.apache.camel.main.Main")));
-        } finally {
-            Files.delete(work().resolve("application.properties"));
-        }
+        String beans = Path.of("target", "test-classes").toAbsolutePath().toString();
+        return javaProcess("-cp", String.join(File.pathSeparator, jars, beans, "."), "org.apache.camel.main.Main");
+    }
+
+    /** A peer's JVM. */
+    ProcessBuilder javaProcess(String... args) throws IOException {
+        List<String> command = new ArrayList<>(List.of(JAVA, "-XX:+UseParallelGC", "-Daws.disableEc2Metadata=true"));
+        command.addAll(List.of(args));
+        return process(command);
     }
 
     /** Runs a class of the benchmark's own as a process, for a peer that is a Java library. */

@@ -1,5 +1,8 @@
 package dev.pannier.bench;
 
+import java.util.concurrent.Callable;
+import java.time.Duration;
+import java.time.Instant;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,6 +25,28 @@ record Timing(double seconds, long peakMegabytes) {
             throw new IllegalStateException(command.command().get(0) + " failed: " + Files.readString(log));
         }
         return new Timing(seconds, peak);
+    }
+
+    /** Times a process that does not end by itself, from when its work is seen to have begun until it is done. */
+    static Timing between(ProcessBuilder command, Callable<Boolean> begun, Callable<Boolean> done) throws Exception {
+        Path log = command.directory().toPath().resolve("last-run.log");
+        Process process = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        try {
+            long start = waitUntil(begun, process, log);
+            return new Timing((waitUntil(done, process, log) - start) / 1e9, peakMegabytes(process));
+        } finally {
+            process.destroyForcibly().waitFor();
+        }
+    }
+
+    private static long waitUntil(Callable<Boolean> condition, Process process, Path log) throws Exception {
+        Instant deadline = Instant.now().plus(Duration.ofMinutes(10));
+        while (!condition.call()) {
+            if (process.waitFor(50, TimeUnit.MILLISECONDS) || Instant.now().isAfter(deadline)) {
+                throw new IllegalStateException("a peer did not do its work: " + Files.readString(log));
+            }
+        }
+        return System.nanoTime();
     }
 
     private static long peakMegabytes(Process process) {

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
@@ -191,6 +192,11 @@ public final class KafkaBroker implements AutoCloseable {
     /** What a {@code read_committed} consumer sees once open transactions have ended; nothing for a missing topic. */
     public List<ConsumerRecord<String, String>> records(String topic) {
         List<ConsumerRecord<String, String>> records = new ArrayList<>();
+        forEachRecord(topic, records::add);
+        return records;
+    }
+
+    public void forEachRecord(String topic, Consumer<ConsumerRecord<String, String>> action) {
         Map<String, Object> settings = clientSettings();
         settings.putAll(Map.of(
                 "isolation.level",
@@ -210,10 +216,9 @@ public final class KafkaBroker implements AutoCloseable {
                 if (Instant.now().isAfter(deadline)) {
                     throw new IllegalStateException("a transaction on " + topic + " was left open");
                 }
-                consumer.poll(Duration.ofMillis(10)).forEach(records::add);
+                consumer.poll(Duration.ofMillis(10)).forEach(action);
             }
         }
-        return records;
     }
 
     public List<String> values(String topic) {

@@ -1,5 +1,7 @@
 package dev.pannier.camel.cluster;
 
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import dev.pannier.rows.PannierException;
 import dev.pannier.run.Failures;
 import java.sql.Connection;
@@ -31,6 +33,12 @@ final class SharedJobStore extends JobStoreTX {
         setMakeThreadsDaemons(true);
         // Job data would otherwise be Java objects, deserialized from a table that others can write to.
         setUseProperties("true");
+    }
+
+    /** Quartz logs under the store's class, and its routine remarks are not Pannier's. */
+    @Override
+    protected Logger getLog() {
+        return LoggerFactory.getLogger(JobStoreTX.class);
     }
 
     @Override
