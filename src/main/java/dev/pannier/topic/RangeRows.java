@@ -39,7 +39,7 @@ final class RangeRows implements AutoCloseable {
             return limits;
         }
         Offsets firsts = new Offsets();
-        try (Fetch fetch = new Fetch(starts, limits)) {
+        try (Fetch fetch = new Fetch(starts, limits, 1)) {
             for (TopicPartition partition : limits.partitions()) {
                 firsts.set(partition, fetch.firstOffset(partition));
             }
@@ -59,14 +59,14 @@ final class RangeRows implements AutoCloseable {
 
     private Survey survey(Offsets starts, Offsets ends, long wanted) {
         Survey survey = new Survey(options);
-        try (Fetch fetch = new Fetch(starts, ends)) {
+        try (Fetch fetch = new Fetch(starts, ends, (int) Math.min(wanted, Batch.TARGET_ROWS))) {
             for (TopicPartition partition : ends.partitions()) {
                 fetch.seek(partition);
                 long seen = 0;
                 for (Batch batch; seen < wanted && (batch = fetch.nextOfPartition()) != null; seen += batch.size()) {
                     survey.add(batch);
                 }
-                if (!fetch.reader.isAtEnd()) {
+                if (!fetch.fetched.isEmpty() || !fetch.reader.isAtEnd()) {
                     survey.markPartial();
                 }
             }
@@ -76,7 +76,8 @@ final class RangeRows implements AutoCloseable {
 
     Batches read(Offsets starts, Offsets ends, Survey survey, Reading reading) {
         RecordDecoder decoder = new RecordDecoder(options, survey);
-        Batches batches = Batches.of(Records.SCHEMA, List.of(() -> new Fetch(starts, ends)))
+        int maxRows = Batch.targetRows(survey.schema().size());
+        Batches batches = Batches.of(Records.SCHEMA, List.of(() -> new Fetch(starts, ends, maxRows)))
                 .map(survey.schema(), batch -> {
                     reading.tally().add(Count.BYTES_READ, Records.of(batch).totalBytes());
                     try {
@@ -103,9 +104,12 @@ final class RangeRows implements AutoCloseable {
         private final Offsets ends;
         private final Iterator<TopicPartition> remaining;
         private final PartitionReader reader;
+        private final int maxRows;
         private @Nullable TopicPartition current;
+        private List<ConsumerRecord<ByteBuffer, ByteBuffer>> fetched = List.of();
 
-        Fetch(Offsets starts, Offsets ends) {
+        Fetch(Offsets starts, Offsets ends, int maxRows) {
+            this.maxRows = maxRows;
             this.starts = starts;
             this.ends = ends;
             this.remaining = ends.partitions().iterator();
@@ -114,6 +118,7 @@ final class RangeRows implements AutoCloseable {
 
         void seek(TopicPartition partition) {
             current = partition;
+            fetched = List.of();
             reader.seek(partition, starts.of(partition), ends.of(partition));
         }
 
@@ -130,8 +135,17 @@ final class RangeRows implements AutoCloseable {
             if (current == null) {
                 return null;
             }
-            List<ConsumerRecord<ByteBuffer, ByteBuffer>> records = reader.next();
-            return records.isEmpty() ? null : Records.fetched(current, records);
+            if (fetched.isEmpty()) {
+                fetched = reader.next();
+            }
+            // A compressed fetch may hold far more than a batch should.
+            int count = 0;
+            for (int bytes = 0; count < Math.min(fetched.size(), maxRows) && bytes < Batch.TARGET_BYTES; count++) {
+                bytes += Math.max(0, fetched.get(count).serializedValueSize());
+            }
+            Batch batch = count == 0 ? null : Records.fetched(current, fetched.subList(0, count));
+            fetched = count == fetched.size() ? List.of() : fetched.subList(count, fetched.size());
+            return batch;
         }
 
         @Override

@@ -200,10 +200,11 @@ final class TopicSource implements Source {
                                     .all()));
         } catch (PannierException e) {
             // For a member this is routine during a rebalance, and a run within the minute makes up for it.
-            LOG.atLevel(membership.isPresent() ? Level.DEBUG : Level.WARN).log(
-                    "{}: lag tools will be behind until the next run, as the offsets were not taken by {}",
-                    report.run().routeId(),
-                    Failures.describe(e));
+            LOG.atLevel(membership.isPresent() ? Level.DEBUG : Level.WARN)
+                    .log(
+                            "{}: lag tools will be behind until the next run, as the offsets were not taken by {}",
+                            report.run().routeId(),
+                            Failures.describe(e));
         }
     }
 

@@ -1,11 +1,12 @@
 package dev.pannier.bench;
 
-import java.nio.file.Files;
-import java.io.InputStream;
 import dev.pannier.testing.KafkaBroker;
-import java.util.List;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.UUID;
+
 /** A standalone Kafka Connect worker with one sink, given its batching options. */
 record KafkaConnect(Bench bench, KafkaBroker broker) {
     /** The records are copied as strings, which is faster than any converter that reads them. */
@@ -47,7 +48,8 @@ record KafkaConnect(Bench bench, KafkaBroker broker) {
                         "consumer.receive.buffer.bytes=-1",
                         "consumer.isolation.level=read_committed"));
         Files.writeString(
-                bench.work().resolve("sink.properties"), "name=" + UUID.randomUUID() + "\n" + String.join("\n", connector));
+                bench.work().resolve("sink.properties"),
+                "name=" + UUID.randomUUID() + "\n" + String.join("\n", connector));
         return bench.javaProcess(
                 "-Duser.timezone=UTC",
                 "-cp",
@@ -64,8 +66,9 @@ record KafkaConnect(Bench bench, KafkaBroker broker) {
             try (InputStream in = KafkaConnect.class.getResourceAsStream("/bench/kafka-connect-pom.xml")) {
                 Files.write(pom, in.readAllBytes());
             }
-            bench.shell("mvn -B -q -f '" + pom + "' org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
-                    + " '-Dmdep.outputFile=" + list + "'");
+            bench.shell(
+                    "mvn -B -q -f '" + pom + "' org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
+                            + " '-Dmdep.outputFile=" + list + "'");
         }
         return Files.readString(list).strip();
     }

@@ -1,24 +1,24 @@
 package dev.pannier.bench;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
-import java.sql.Connection;
-import java.nio.file.Files;
-import java.util.HashMap;
 import dev.pannier.testing.KafkaBroker;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.nio.file.Path;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.nio.charset.StandardCharsets;
-import java.sql.Statement;
-import java.util.stream.Stream;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
 /**
@@ -104,9 +104,12 @@ final class KafkaJobs implements Jobs {
         Contender.Action prepare = () -> {
             bench.clearWork();
             Optional.ofNullable(topic.getAndSet(broker.newTopic(PARTITIONS)))
-                    .ifPresent(old -> KafkaBroker.get(broker.admin().deleteTopics(List.of(old)).all()));
+                    .ifPresent(old -> KafkaBroker.get(
+                            broker.admin().deleteTopics(List.of(old)).all()));
         };
-        Callable<Long> sent = () -> broker.ends(topic.get()).values().stream().mapToLong(Long::longValue).sum();
+        Callable<Long> sent = () -> broker.ends(topic.get()).values().stream()
+                .mapToLong(Long::longValue)
+                .sum();
         Callable<String> result = () -> {
             AtomicLong sum = new AtomicLong();
             broker.forEachRecord(topic.get(), record -> sum.addAndGet(checksum(record.value())));
@@ -168,9 +171,14 @@ final class KafkaJobs implements Jobs {
                 new Contender(
                         "stock Camel",
                         prepare,
-                        () -> Timing.between(camel(bench, List.of("kafka-to-file.yaml"), "topic=" + topic, newGroup()), begun, done),
+                        () -> Timing.between(
+                                camel(bench, List.of("kafka-to-file.yaml"), "topic=" + topic, newGroup()), begun, done),
                         result),
-                new Contender("Kafka Connect", prepare, () -> Timing.between(connect.fileSink(topic, file), begun, done), result));
+                new Contender(
+                        "Kafka Connect",
+                        prepare,
+                        () -> Timing.between(connect.fileSink(topic, file), begun, done),
+                        result));
     }
 
     /** The table starts empty, since that is how an outsider can tell when a peer has begun and when it has ended. */
@@ -190,16 +198,26 @@ final class KafkaJobs implements Jobs {
         Connection watcher = table.sql().connect();
         Callable<Boolean> begun = () -> holds(watcher, "select pg_relation_size('purchases') > 0");
         Callable<Boolean> done = () -> holds(
-                watcher, "select count(*) = " + lastOfPartition.size() + " from purchases where id in (" + lastIds + ")");
+                watcher,
+                "select count(*) = " + lastOfPartition.size() + " from purchases where id in (" + lastIds + ")");
         String[] properties = {"topic=" + topic, "url=" + table.url()};
         KafkaConnect connect = new KafkaConnect(bench, broker(bench));
         return List.of(
-                new Contender("Pannier", prepare, () -> pannier(bench, TO_TABLE, with(newGroup(), properties)), table::fingerprint),
+                new Contender(
+                        "Pannier",
+                        prepare,
+                        () -> pannier(bench, TO_TABLE, with(newGroup(), properties)),
+                        table::fingerprint),
                 new Contender(
                         "stock Camel",
                         prepare,
                         () -> Timing.between(
-                                camel(bench, List.of("postgres.yaml", "kafka-to-upsert.yaml"), with(newGroup(), properties)), begun, done),
+                                camel(
+                                        bench,
+                                        List.of("postgres.yaml", "kafka-to-upsert.yaml"),
+                                        with(newGroup(), properties)),
+                                begun,
+                                done),
                         table::fingerprint),
                 new Contender(
                         "Kafka Connect",

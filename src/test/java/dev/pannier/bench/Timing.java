@@ -1,11 +1,11 @@
 package dev.pannier.bench;
 
-import java.util.concurrent.Callable;
-import java.time.Duration;
-import java.time.Instant;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 
 /** How long a run took, and its process's peak resident memory; 0 where the system does not tell. */
@@ -30,7 +30,8 @@ record Timing(double seconds, long peakMegabytes) {
     /** Times a process that does not end by itself, from when its work is seen to have begun until it is done. */
     static Timing between(ProcessBuilder command, Callable<Boolean> begun, Callable<Boolean> done) throws Exception {
         Path log = command.directory().toPath().resolve("last-run.log");
-        Process process = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        Process process =
+                command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
         try {
             long start = waitUntil(begun, process, log);
             return new Timing((waitUntil(done, process, log) - start) / 1e9, peakMegabytes(process));

@@ -42,6 +42,7 @@ public final class CrashDrill implements AutoCloseable {
     private final Map<TcpProxy, String> commitReplies = new LinkedHashMap<>();
     private final Map<String, List<Stage>> routes = new LinkedHashMap<>();
     private final Map<String, String> properties = new HashMap<>();
+    private final Map<String, Runnable> upsets = new LinkedHashMap<>();
     private final List<Check> checks = new ArrayList<>();
     private final StringBuilder yaml = new StringBuilder();
     private final Map<String, Integer> tally = new TreeMap<>();
@@ -70,7 +71,18 @@ public final class CrashDrill implements AutoCloseable {
     /** Adds a scheduled route, given as the YAML of its {@code from:}, that passes these stages whenever it has rows. */
     public CrashDrill route(String id, List<Stage> stages, String from) {
         routes.put(id, stages);
+        return feeder(id, from);
+    }
+
+    /** Adds a route that others read from. It is killed with them, but never held at a stage, which would starve them. */
+    public CrashDrill feeder(String id, String from) {
         yaml.append("- route:\n    id: ").append(id).append("\n    from:\n").append(from.indent(6));
+        return this;
+    }
+
+    /** Adds something that happens whenever connections are cut, such as a server's restart. */
+    public CrashDrill upset(String name, Runnable action) {
+        upsets.put(name, action);
         return this;
     }
 
@@ -166,6 +178,10 @@ public final class CrashDrill implements AutoCloseable {
                 count("cuts of open connections");
             }
         }
+        upsets.forEach((name, action) -> {
+            action.run();
+            count(name);
+        });
     }
 
     private void awaitAll(Cli.Running process, String event) {

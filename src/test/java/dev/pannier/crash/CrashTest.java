@@ -80,7 +80,7 @@ class CrashTest {
     }
 
     /** Hidden files too, so that one left behind shows up as a surplus. */
-    private static List<String> files(Path root) throws IOException {
+    static List<String> files(Path root) throws IOException {
         List<String> contents = new ArrayList<>();
         try (Stream<Path> paths = Files.walk(root)) {
             for (Path file : paths.filter(Files::isRegularFile).toList()) {

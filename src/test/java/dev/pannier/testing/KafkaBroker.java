@@ -21,6 +21,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
@@ -50,7 +51,7 @@ public final class KafkaBroker implements AutoCloseable {
     private static KafkaBroker shared;
 
     private final Path folder;
-    private final int port = freePort();
+    private final int port;
     private final int saslPort = freePort();
     private final KafkaConfig config;
     private final Admin admin;
@@ -59,6 +60,17 @@ public final class KafkaBroker implements AutoCloseable {
 
     /** Starts a broker of the caller's own, as for a benchmark. */
     public KafkaBroker(Map<String, String> overrides) {
+        this(freePort(), overrides);
+    }
+
+    /** Starts a broker that sends its clients through a proxy; {@code proxy} gives the listener in front of its port. */
+    public static KafkaBroker behind(IntFunction<String> proxy) {
+        int port = freePort();
+        return new KafkaBroker(port, Map.of("advertised.listeners", proxy.apply(port)));
+    }
+
+    private KafkaBroker(int port, Map<String, String> overrides) {
+        this.port = port;
         try {
             folder = Files.createTempDirectory("pannier-kafka");
             Map<String, String> settings = settings();

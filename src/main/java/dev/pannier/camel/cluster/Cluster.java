@@ -48,7 +48,7 @@ public final class Cluster implements AutoCloseable {
 
     /** Calls {@code run} for the firings that fall to this node, until the result is closed. */
     public AutoCloseable follow(Plan plan, Runnable run) throws SchedulerException {
-        Scheduler scheduler = newScheduler(new StreamKey(plan.routeId(), "", "").id(), 1);
+        Scheduler scheduler = newScheduler(new StreamKey(plan.routeId(), "", "").id());
         try {
             scheduler.setJobFactory((firing, ignored) -> context -> run.run());
             store(plan, scheduler);
@@ -84,8 +84,8 @@ public final class Cluster implements AutoCloseable {
     }
 
     /** A scheduler that is not started, and shares its jobs with those of the same name on other nodes. */
-    public Scheduler newScheduler(String name, int threads) throws SchedulerException {
-        SimpleThreadPool workers = new SimpleThreadPool(threads, Thread.NORM_PRIORITY);
+    private Scheduler newScheduler(String name) throws SchedulerException {
+        SimpleThreadPool workers = new SimpleThreadPool(1, Thread.NORM_PRIORITY);
         workers.setMakeThreadsDaemons(true);
         // Quartz lists schedulers by name for the whole JVM, where two contexts may each be a node.
         SchedulerRepository repository = SchedulerRepository.getInstance();

@@ -1,7 +1,5 @@
 package dev.pannier.camel.cluster;
 
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import dev.pannier.rows.PannierException;
 import dev.pannier.run.Failures;
 import java.sql.Connection;
@@ -9,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 import org.quartz.JobPersistenceException;
 import org.quartz.impl.jdbcjobstore.InvalidConfigurationException;
 import org.quartz.impl.jdbcjobstore.JobStoreTX;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Quartz's clustered job store, on the state's database. */
 final class SharedJobStore extends JobStoreTX {

@@ -1,26 +1,28 @@
 package dev.pannier.camel.cluster;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import dev.pannier.testing.Cli;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import dev.pannier.testing.KafkaBroker;
-import java.util.List;
-import java.nio.file.Path;
-import dev.pannier.testing.PostgresServer;
-import java.util.Set;
-import dev.pannier.testing.Sql;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.io.UncheckedIOException;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.pannier.testing.Cli;
+import dev.pannier.testing.KafkaBroker;
+import dev.pannier.testing.PostgresServer;
+import dev.pannier.testing.Sql;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Three processes run the same routes. One is killed and one is paused, each in the middle of a run. */
 @DisabledOnOs(OS.WINDOWS)
@@ -37,7 +39,7 @@ class SeveralNodesTest {
             - route:
                 id: fan-out
                 from:
-                  uri: "topic:{{topic}}?flushEvery=200ms"
+                  uri: "topic:{{topic}}?flushEvery=1s"
                   steps:
                     - to: rows:throttle?rowsPerSecond=100
                     - to: "files:{{out}}/{part}.jsonl"
@@ -62,13 +64,15 @@ class SeveralNodesTest {
     @Test
     void nothingIsLostAndNothingComesTwice() throws Exception {
         IntStream.range(0, 3).forEach(number -> nodes.add(startNode(number)));
-        await().atMost(WAIT).until(() -> nodes.stream().allMatch(node -> node.err().contains("fan-out: RECOVERED")));
+        await().atMost(WAIT)
+                .until(() -> nodes.stream().allMatch(node -> node.err().contains("fan-out: RECOVERED")));
         addOrders();
         awaitEverythingOnce();
 
         Cli.Running killed = pauseDuring("fan-out", nodes);
         killed.process().destroyForcibly();
-        Cli.Running paused = pauseDuring("poll", nodes.stream().filter(node -> node != killed).toList());
+        Cli.Running paused = pauseDuring(
+                "poll", nodes.stream().filter(node -> node != killed).toList());
         addOrders();
         awaitEverythingOnce();
 
@@ -82,14 +86,17 @@ class SeveralNodesTest {
     private Cli.Running startNode(int number) {
         return new Cli(dir.resolve("node" + number))
                 .file("routes.yaml", ROUTES)
-                .file("application.properties", String.join("\n",
-                        "pannier.state.url=" + sql.url(),
-                        "pannier.state.takeOverAfter=3s",
-                        "camel.component.table.url=" + sql.url(),
-                        "camel.component.kafka.brokers=" + broker.address(),
-                        "camel.component.kafka.sessionTimeoutMs=5000",
-                        "topic=" + topic,
-                        "out=" + dir.resolve("out")))
+                .file(
+                        "application.properties",
+                        String.join(
+                                "\n",
+                                "pannier.state.url=" + sql.url(),
+                                "pannier.state.takeOverAfter=3s",
+                                "camel.component.table.url=" + sql.url(),
+                                "camel.component.kafka.brokers=" + broker.address(),
+                                "camel.component.kafka.sessionTimeoutMs=5000",
+                                "topic=" + topic,
+                                "out=" + dir.resolve("out")))
                 .start("run", "routes.yaml", "--verbose");
     }
 
@@ -115,25 +122,42 @@ class SeveralNodesTest {
             }
             Thread.sleep(25);
         }
-        throw new AssertionError("no node ran " + route + ": " + candidates.get(0).err());
+        throw new AssertionError(
+                "no node ran " + route + ": " + candidates.get(0).err());
     }
 
+    /** Only that route, since a node that is paused while it loads a table keeps the others from that table. */
     private static boolean isReading(Cli.Running node, String route) {
         String log = node.err();
-        int last = log.lastIndexOf(" " + route + ": ");
-        return log.startsWith(" " + route + ": RECOVERED", last);
+        return lastNews(log, route).equals("RECOVERED")
+                && (route.equals("fan-out") || !lastNews(log, "fan-out").matches("[A-Z]+"));
+    }
+
+    private static String lastNews(String log, String route) {
+        return Pattern.compile(" " + route + ": (.*)")
+                .matcher(log)
+                .results()
+                .reduce("", (last, next) -> next.group(1), (one, other) -> other);
     }
 
     private static void signal(String name, Cli.Running node) throws Exception {
-        assertThat(new ProcessBuilder("sh", "-c", "kill -" + name + " " + node.process().pid()).start().waitFor()).isZero();
+        assertThat(new ProcessBuilder(
+                                "sh",
+                                "-c",
+                                "kill -" + name + " " + node.process().pid())
+                        .start()
+                        .waitFor())
+                .isZero();
     }
 
     private void awaitEverythingOnce() {
         List<String> ids = sql.rows("select id from orders");
         List<String> objects = ids.stream().map(id -> "{\"id\":" + id + "}").toList();
-        await().atMost(WAIT).pollInterval(Duration.ofMillis(300))
+        await().atMost(WAIT)
+                .pollInterval(Duration.ofMillis(300))
                 .until(() -> sql.number("select count(distinct id) from copy") == ids.size());
-        await().atMost(WAIT).until(() -> Set.copyOf(broker.values(topic + "-copy")).size() == ids.size());
+        await().atMost(WAIT)
+                .until(() -> Set.copyOf(broker.values(topic + "-copy")).size() == ids.size());
 
         assertThat(sql.rows("select id from copy")).containsExactlyInAnyOrderElementsOf(ids);
         assertThat(broker.values(topic)).containsExactlyInAnyOrderElementsOf(objects);

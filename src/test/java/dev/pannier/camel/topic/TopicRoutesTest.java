@@ -1,29 +1,30 @@
 package dev.pannier.camel.topic;
 
-import java.util.Map;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.Collections;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.pannier.cli.InProcess;
-import java.net.InetAddress;
-import java.time.Instant;
-import dev.pannier.testing.KafkaBroker;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.Objects;
-import java.nio.file.Path;
-import dev.pannier.testing.PostgresServer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import java.net.ServerSocket;
-import dev.pannier.testing.Sql;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.pannier.cli.InProcess;
+import dev.pannier.testing.KafkaBroker;
+import dev.pannier.testing.PostgresServer;
+import dev.pannier.testing.Sql;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -79,7 +80,9 @@ class TopicRoutesTest {
         Path root = Files.createDirectories(dir.resolve(folder));
         List<String> lines = new ArrayList<>();
         try (Stream<Path> files = Files.walk(root)) {
-            for (Path file : files.filter(path -> path.getFileName().toString().matches("p\\d+-.*")).sorted().toList()) {
+            for (Path file : files.filter(path -> path.getFileName().toString().matches("p\\d+-.*"))
+                    .sorted()
+                    .toList()) {
                 Files.readAllLines(file).forEach(line -> lines.add(root.relativize(file.getParent()) + " " + line));
             }
         }
@@ -102,9 +105,10 @@ class TopicRoutesTest {
         shop.execute("insert into purchases values (2, 7, '2024-03-01 10:00:00', '2024-03-01', 'b')");
         succeeds(job);
 
-        assertThat(lines("hourly")).containsExactly(
-                "2024-03-01/09 {\"id\":1,\"account\":7,\"time\":\"2024-03-01 09:15:00.123456\",\"purchase\":\"2024-03-01\",\"comment\":null}",
-                "2024-03-01/10 {\"id\":2,\"account\":7,\"time\":\"2024-03-01 10:00:00\",\"purchase\":\"2024-03-01\",\"comment\":\"b\"}");
+        assertThat(lines("hourly"))
+                .containsExactly(
+                        "2024-03-01/09 {\"id\":1,\"account\":7,\"time\":\"2024-03-01 09:15:00.123456\",\"purchase\":\"2024-03-01\",\"comment\":null}",
+                        "2024-03-01/10 {\"id\":2,\"account\":7,\"time\":\"2024-03-01 10:00:00\",\"purchase\":\"2024-03-01\",\"comment\":\"b\"}");
     }
 
     @ParameterizedTest
@@ -132,7 +136,8 @@ class TopicRoutesTest {
         succeeds(routes);
         sql.execute("update source set total = 9 where id = 2", "delete from source where id = 3");
         succeeds(routes);
-        assertThat(sql.rows("select * from copy order by id")).containsExactly("1|1.50|2024-03-01 09:15:00.123456", "2|9.00|null");
+        assertThat(sql.rows("select * from copy order by id"))
+                .containsExactly("1|1.50|2024-03-01 09:15:00.123456", "2|9.00|null");
 
         sql.execute("delete from source where id = 2");
         succeeds(routes);
@@ -171,11 +176,14 @@ class TopicRoutesTest {
     @Test
     void aSilentTopicIsFlushedIntoFoldersByRecordTime() throws IOException {
         try (InProcess.Running running = pannier.start(TO_FILES)) {
-            await().atMost(Duration.ofSeconds(60)).until(() -> !running.reports().isEmpty());
+            await().atMost(Duration.ofSeconds(60))
+                    .until(() -> !running.reports().isEmpty());
             BROKER.send(List.of(
-                    record("2024-02-29T23:59:59Z", null, "{\"id\":1}"), record("2024-03-01T00:00:00Z", null, "{\"id\":2}")));
+                    record("2024-02-29T23:59:59Z", null, "{\"id\":1}"),
+                    record("2024-03-01T00:00:00Z", null, "{\"id\":2}")));
 
-            await().atMost(Duration.ofSeconds(60)).until(() -> BROKER.committed("pannier-" + topic).get(0) == 2);
+            await().atMost(Duration.ofSeconds(60))
+                    .until(() -> BROKER.committed("pannier-" + topic).get(0) == 2);
         }
 
         assertThat(lines("out")).containsExactly("2024-02-29 id", "2024-02-29 1", "2024-03-01 id", "2024-03-01 2");
@@ -195,18 +203,24 @@ class TopicRoutesTest {
                         - to: table:copy?mode=append
                 """)) {
             await().atMost(Duration.ofSeconds(60)).until(() -> running.reports().size() == 2);
-            assertThat(running.reports()).allSatisfy(report -> assertThat(report.error()).isEmpty());
+            assertThat(running.reports())
+                    .allSatisfy(report -> assertThat(report.error()).isEmpty());
         }
 
         assertThat(sql.rows("select * from copy")).containsExactly("2|2024-02-29");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"- to: 'kafka:{{topic}}'", "- split: {simple: '${body}', streaming: true, steps: [to: 'kafka:{{topic}}']}"})
+    @ValueSource(
+            strings = {
+                "- to: 'kafka:{{topic}}'",
+                "- split: {simple: '${body}', streaming: true, steps: [to: 'kafka:{{topic}}']}"
+            })
     void aStockProducerTakesPanniersRows(String step) {
         succeeds(TO_TOPIC.replaceAll("- to: .*", Matcher.quoteReplacement(step)));
 
-        assertThat(BROKER.values(topic)).containsExactlyInAnyOrder("{\"id\":1,\"name\":\"a\"}", "{\"id\":2,\"name\":null}");
+        assertThat(BROKER.values(topic))
+                .containsExactlyInAnyOrder("{\"id\":1,\"name\":\"a\"}", "{\"id\":2,\"name\":null}");
     }
 
     @Test
