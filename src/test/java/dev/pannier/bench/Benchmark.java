@@ -15,8 +15,8 @@ import picocli.CommandLine.Parameters;
 /** Runs Pannier and its peers as whole processes, in turn, checks that their results agree, and prints ratios. */
 @Command(name = "benchmark", mixinStandardHelpOptions = true)
 public final class Benchmark implements Callable<Integer> {
-    private static final List<Jobs> JOBS =
-            List.of(new MainJobs(), new FileJobs(), new FormatJobs(), new TableJobs(), new PollingJobs(), new KafkaJobs());
+    private static final List<Jobs> JOBS = List.of(
+            new MainJobs(), new FileJobs(), new FormatJobs(), new TableJobs(), new PollingJobs(), new KafkaJobs());
 
     @Option(names = "--rows", description = "Rows of input (default: 2000000).")
     private int rows = 2_000_000;
