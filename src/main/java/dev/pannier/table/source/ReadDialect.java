@@ -20,6 +20,9 @@ import java.util.Optional;
 
 /** How a database is read. This class is plain JDBC, and each subclass overrides what its database does otherwise. */
 class ReadDialect {
+    /** So that a server which has gone silent cannot stop a schedule for ever. */
+    private static final int LONGEST_SILENCE_MILLIS = 3_600_000;
+
     private final Dialect sql;
 
     ReadDialect(Dialect sql) {
@@ -60,6 +63,10 @@ class ReadDialect {
 
     /** Starts a transaction that only reads, from one snapshot where the database has those. */
     void begin(Connection connection, ZoneId zone) throws SQLException {
+        boolean overNetwork = product() != Product.SQLITE && product() != Product.OTHER;
+        if (overNetwork && connection.getNetworkTimeout() == 0) {
+            connection.setNetworkTimeout(Runnable::run, LONGEST_SILENCE_MILLIS);
+        }
         connection.setAutoCommit(false);
     }
 

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pannier.run.Count;
 import dev.pannier.testing.PostgresServer;
 import dev.pannier.testing.Sql;
+import dev.pannier.testing.TcpProxy;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -77,6 +79,18 @@ class PostgresSourceTest extends PollingContract {
         sql("update t set n = 5 where id = 1");
         assertThat(ids(feed)).containsExactly(1);
         assertThat(lastLoad.count(Count.REJECTED)).isZero();
+    }
+
+    @Test
+    void aConnectionLostWhileReadingIsTriedAgain() throws IOException {
+        sql("create table t as select i id, case i when 9000 then 'cut here' end v from generate_series(1, 9999) i");
+        try (TcpProxy proxy = new TcpProxy(PostgresServer.shared().port())) {
+            db = new Sql(proxy.inFrontOf(db.url()));
+            proxy.loseReply("cut here");
+
+            assertThat(ids(feed("t", ALL))).hasSize(9999).doesNotHaveDuplicates();
+            assertThat(proxy.repliesLost()).isEqualTo(1);
+        }
     }
 
     @Test
