@@ -76,18 +76,19 @@ public final class Settings {
 
     /** The time of a run that starts now. */
     public Instant runTime() {
-        return text(AT).map(this::instant).orElseGet(Instant::now);
+        return text(AT).map(time -> instant(time, zone())).orElseGet(Instant::now);
     }
 
-    private Instant instant(String text) {
+    /** Reads the value of {@link #AT}. */
+    public static Instant instant(String text, ZoneId zone) {
         String iso = text.replace(' ', 'T');
         try {
             if (!iso.contains("T")) {
-                return LocalDate.parse(iso).atStartOfDay(zone()).toInstant();
+                return LocalDate.parse(iso).atStartOfDay(zone).toInstant();
             }
             return iso.matches(".*T.*[Z+-].*")
                     ? OffsetDateTime.parse(iso).toInstant()
-                    : LocalDateTime.parse(iso).atZone(zone()).toInstant();
+                    : LocalDateTime.parse(iso).atZone(zone).toInstant();
         } catch (DateTimeException e) {
             throw new ConfigurationException(
                     "the run's time " + text + " must be like 2024-03-01, 2024-03-01T09:15 or 2024-03-01T09:15+09:00",

@@ -39,7 +39,7 @@ final class CheckCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         List<RoutePlan> plans;
-        try (RouteHost host = startWhatLoads(new ArrayList<>(files.load()))) {
+        try (RouteHost host = startWhatLoads(new ArrayList<>(files.load(properties)))) {
             plans = host.pannier().plans();
             plans.forEach(plan -> check(plan, host.pannier().settings().runTime()));
         }

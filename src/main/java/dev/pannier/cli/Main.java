@@ -25,6 +25,7 @@ public final class Main {
             new Subcommand("check", CheckCommand.class),
             new Subcommand("preview", PreviewCommand.class),
             new Subcommand("guess", GuessCommand.class),
+            new Subcommand("convert", ConvertCommand.class),
             new Subcommand("history", HistoryCommand.class),
             new Subcommand("state", StateCommand.class),
             new Subcommand("completion", CompletionCommand.class));

@@ -72,8 +72,8 @@ final class PreviewCommand implements Callable<Integer> {
         }
         // With a state store of its own, a preview starts from the beginning and leaves no trace.
         Path scratch = Files.createTempDirectory("pannier-preview-");
-        try (RouteHost host =
-                        RouteHost.start(files.load(), properties, pannier -> pannier.setRole(Pannier.Role.INSPECTOR));
+        try (RouteHost host = RouteHost.start(
+                        files.load(properties), properties, pannier -> pannier.setRole(Pannier.Role.INSPECTOR));
                 JdbcStateStore state = JdbcStateStore.local(scratch)) {
             Engine engine = new Engine(state, scratch);
             Instant time = host.pannier().settings().runTime();

@@ -24,6 +24,10 @@ final class PropertyOptions {
         overrides.put(name, value);
     }
 
+    void setUnlessGiven(String name, String value) {
+        overrides.putIfAbsent(name, value);
+    }
+
     Properties overrides() {
         Properties properties = new Properties();
         properties.putAll(overrides);

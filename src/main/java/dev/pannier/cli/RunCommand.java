@@ -2,6 +2,7 @@ package dev.pannier.cli;
 
 import dev.pannier.camel.Pannier;
 import dev.pannier.camel.Settings;
+import dev.pannier.compat.embulk.Resumption;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -70,13 +71,21 @@ final class RunCommand implements Callable<Integer> {
             properties.set(Settings.ROUTES, String.join(",", routes));
         }
         Optional<ReportFile> reportFile = Optional.ofNullable(report).map(ReportFile::create);
-        RouteHost host = RouteHost.start(files.load(), properties, pannier -> {
+        RouteHost host = RouteHost.start(files.load(properties), properties, pannier -> {
             pannier.setRole(Pannier.Role.HOST);
             reportFile.ifPresent(pannier::addListener);
             pannier.addListener(Progress.start());
+            if (!pannier.settings().dryRun()) {
+                for (Resumption resumption : files.resumptions()) {
+                    resumption.prepare(() -> pannier.state().positions());
+                    pannier.addListener(resumption);
+                }
+            }
         });
         // Runs on SIGTERM too, letting a run in progress finish or roll back.
         Runtime.getRuntime().addShutdownHook(new Thread(host::close, "pannier-stop"));
-        return host.pannier().finished().join();
+        int exitCode = host.pannier().finished().join();
+        files.resumptions().forEach(Resumption::save);
+        return exitCode;
     }
 }

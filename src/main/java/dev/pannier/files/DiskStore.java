@@ -4,6 +4,7 @@ import dev.pannier.rows.PannierException;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
@@ -14,6 +15,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -181,8 +183,13 @@ public final class DiskStore extends Store {
 
     @Override
     boolean place(String token, String location, IfExists ifExists) throws IOException {
-        Path staged = Path.of(token);
         Path target = withFolders(path(location));
+        if (ifExists == IfExists.APPEND) {
+            String[] offsetAndFile = token.split(" ", 2);
+            append(Path.of(offsetAndFile[1]), target, Long.parseLong(offsetAndFile[0]));
+            return true;
+        }
+        Path staged = Path.of(token);
         try {
             if (ifExists != IfExists.FAIL) {
                 Files.move(staged, target, StandardCopyOption.ATOMIC_MOVE);
@@ -192,6 +199,17 @@ public final class DiskStore extends Store {
             return true;
         } catch (NoSuchFileException | FileAlreadyExistsException e) {
             return false;
+        }
+    }
+
+    /** The staged file goes last, so that without it the job is known to be done. A rotated target has become shorter. */
+    private static void append(Path staged, Path target, long offset) throws IOException {
+        if (Files.exists(staged)) {
+            try (FileChannel out = FileChannel.open(target, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+                Files.copy(staged, Channels.newOutputStream(out.position(Math.min(offset, out.size()))));
+                out.force(true);
+            }
+            Files.delete(staged);
         }
     }
 

@@ -59,6 +59,8 @@ public final class FileSink implements Sink {
         if (path.endsWith("/") || path.contains("*") || path.matches("s3://[^/]*")) {
             throw new ConfigurationException(path + " does not name a file to write; end it with a name such as"
                     + " orders.csv, or with {part}.csv for several files");
+        } else if (options.ifExists() == IfExists.APPEND && (Locations.isS3(path) || template.hasPart())) {
+            throw new ConfigurationException("ifExists=append needs a file on disk, without {part}");
         } else if (options.rolls() && !template.hasPart()) {
             throw new ConfigurationException("rolling makes several files, so " + path + " needs {part} in it");
         } else if (options.doneFile().filter(name -> !name.matches("[^/{}]+")).isPresent()) {
@@ -81,7 +83,7 @@ public final class FileSink implements Sink {
 
     @Override
     public Repeat repeat() {
-        return Repeat.HARMLESS;
+        return options.ifExists() == IfExists.APPEND ? Repeat.DUPLICATES : Repeat.HARMLESS;
     }
 
     @Override
@@ -92,7 +94,7 @@ public final class FileSink implements Sink {
     /** Each increment gets files of its own, so rows that come again in a later one are there twice. */
     @Override
     public Repeat repeat(Extent extent) {
-        return extent == Extent.INCREMENT ? Repeat.DUPLICATES : Repeat.HARMLESS;
+        return extent == Extent.INCREMENT ? Repeat.DUPLICATES : repeat();
     }
 
     @Override

@@ -37,12 +37,12 @@ interface PathField {
         String name = field.column();
         String pattern = field.pattern();
         if (name == null) {
-            return new RecordTime(new TimeText(Objects.requireNonNull(pattern), zone));
+            return pattern == null ? new Partition() : new RecordTime(new TimeText(pattern, field.step(), zone));
         }
         int index = schema.require(name, "the path");
         return pattern == null
                 ? new Value(index)
-                : ColumnTime.of(index, schema.column(index), new TimeText(pattern, zone));
+                : ColumnTime.of(index, schema.column(index), new TimeText(pattern, field.step(), zone));
     }
 
     /** {@code {column:NAME}}. */
@@ -56,6 +56,21 @@ interface PathField {
         public String text(Batch batch, int row, Rejects rejects) {
             String value = ValuePrinter.text(batch.column(index), row);
             return value == null ? Segments.NULL : Segments.of(value);
+        }
+    }
+
+    /** {@code {partition}}, which is the same for a whole batch. */
+    record Partition() implements PathField {
+        @Override
+        public void writeKey(Batch batch, int row, ByteBuilder key) {}
+
+        @Override
+        public String text(Batch batch, int row, Rejects rejects) {
+            String source = batch.origin().source();
+            if (!source.matches("topic .* partition \\d+")) {
+                throw new ConfigurationException("{partition} is for records from a topic, not for " + source);
+            }
+            return source.substring(source.lastIndexOf(' ') + 1);
         }
     }
 

@@ -2,17 +2,17 @@ package dev.pannier.files;
 
 import dev.pannier.rows.ConfigurationException;
 import dev.pannier.rows.text.TimePattern;
-import dev.pannier.run.Durations;
 import dev.pannier.run.Run;
+import dev.pannier.run.RunTime;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
-import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -34,7 +34,7 @@ public final class PathTemplate {
 
     private record Literal(String text) implements Piece {}
 
-    private record RunTime(DateTimeFormatter format, Duration shift) implements Piece {}
+    private record Clock(RunTime time) implements Piece {}
 
     private record Variable(String name) implements Piece {}
 
@@ -43,9 +43,10 @@ public final class PathTemplate {
     /**
      * A field that differs from row to row.
      *
-     * @param column null for the record's own timestamp
+     * @param column null for the record's own timestamp or, without a pattern, its partition
+     * @param step what a time is rounded down to, or zero
      */
-    record RowField(@Nullable String column, @Nullable String pattern) implements Piece {}
+    record RowField(@Nullable String column, @Nullable String pattern, Duration step) implements Piece {}
 
     private PathTemplate(String text, ZoneId zone, List<Piece> pieces) {
         this.text = text;
@@ -63,7 +64,7 @@ public final class PathTemplate {
         int end = 0;
         while (field.find()) {
             pieces.add(new Literal(text.substring(end, field.start())));
-            pieces.add(field(field.group(1), text));
+            pieces.add(field(field.group(1), text, zone));
             end = field.end();
         }
         pieces.add(new Literal(text.substring(end)));
@@ -73,31 +74,34 @@ public final class PathTemplate {
         return new PathTemplate(text, zone, List.copyOf(pieces));
     }
 
-    private static Piece field(String field, String template) {
+    private static Piece field(String field, String template, ZoneId zone) {
         String[] words = field.split(":", 2);
-        String kind = words[0].strip();
+        Optional<RunTime> runTime = RunTime.parse(field, zone);
+        String[] kindAndStep = words[0].strip().split("(?<=^record|^column)/", 2);
+        String kind = kindAndStep[0];
+        Duration step = RunTime.step(kindAndStep.length == 1 ? null : kindAndStep[1]);
         String detail = words.length == 1 ? "" : words[1];
         if (kind.equals("part") && detail.matches("[1-9]?")) {
             return new Part(detail.isEmpty() ? USUAL_PART_WIDTH : Integer.parseInt(detail));
-        } else if (kind.matches("run([+-].+)?") && !detail.isEmpty()) {
-            Duration shift =
-                    kind.equals("run") ? Duration.ZERO : Durations.parse("run", kind.substring("run+".length()));
-            return new RunTime(TimePattern.checked(detail), kind.startsWith("run-") ? shift.negated() : shift);
+        } else if (runTime.isPresent()) {
+            return new Clock(runTime.get());
         } else if (kind.equals("record") && !detail.isEmpty()) {
             TimePattern.checked(detail);
-            return new RowField(null, detail);
+            return new RowField(null, detail, step);
         } else if (kind.equals("column") && detail.matches("[^:]+(:.+)?")) {
             String[] nameAndPattern = detail.split(":", 2);
             if (nameAndPattern.length == 1) {
-                return new RowField(detail, null);
+                return new RowField(detail, null, step);
             }
             TimePattern.checked(nameAndPattern[1]);
-            return new RowField(nameAndPattern[0], nameAndPattern[1]);
+            return new RowField(nameAndPattern[0], nameAndPattern[1], step);
+        } else if (field.equals("partition")) {
+            return new RowField(null, null, step);
         } else if (field.equals("table")) {
             return new Variable(field);
         }
         throw new ConfigurationException("{" + field + "} in " + template + " is not a field; a path may have"
-                + " {run:PATTERN}, {column:NAME}, {column:NAME:PATTERN}, {record:PATTERN}, {table}, {part} and"
+                + " {run:PATTERN}, {column:NAME}, {column:NAME:PATTERN}, {record:PATTERN}, {partition}, {table}, {part} and"
                 + " {part:DIGITS}");
     }
 
@@ -123,9 +127,8 @@ public final class PathTemplate {
     PathTemplate bind(Instant time, Map<String, String> variables) {
         List<Piece> bound = new ArrayList<>();
         for (Piece piece : pieces) {
-            if (piece instanceof RunTime field) {
-                bound.add(new Literal(
-                        field.format().format(time.plus(field.shift()).atZone(zone))));
+            if (piece instanceof Clock field) {
+                bound.add(new Literal(field.time().text(time)));
             } else if (piece instanceof Variable field) {
                 bound.add(new Literal(Segments.of(valueOf(field, variables))));
             } else {
@@ -167,7 +170,10 @@ public final class PathTemplate {
     /** A bound template with its open fields shown by name. */
     String outline() {
         return series(rowFields().stream()
-                        .map(field -> "{" + Objects.requireNonNullElse(field.column(), "record") + "}")
+                        .map(field -> "{"
+                                + Objects.requireNonNullElse(
+                                        field.column(), field.pattern() == null ? "partition" : "record")
+                                + "}")
                         .toList())
                 .replace(PART_MARK, "{part}");
     }
@@ -176,9 +182,9 @@ public final class PathTemplate {
     String regex() {
         StringBuilder regex = new StringBuilder();
         for (Piece piece : pieces) {
-            if (piece instanceof RunTime field) {
+            if (piece instanceof Clock field) {
                 Pattern.compile("\\d+|\\p{L}+|.")
-                        .matcher(field.format().format(Instant.EPOCH.atZone(zone)))
+                        .matcher(field.time().text(Instant.EPOCH))
                         .results()
                         .map(run -> run.group().matches("\\d+")
                                 ? "\\d+"
@@ -211,7 +217,7 @@ public final class PathTemplate {
     }
 
     boolean hasRunTime() {
-        return pieces.stream().anyMatch(RunTime.class::isInstance);
+        return pieces.stream().anyMatch(Clock.class::isInstance);
     }
 
     private int partWidth() {

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -50,14 +51,24 @@ final class Planner {
                     + " was written. " + advice());
         }
         report(files, identical.size(), surplus.size());
+        Map<String, String> tokens = new HashMap<>();
+        for (Output.Written file : files) {
+            // Writing at the offset that the file ends at now can be repeated after a crash.
+            String offset = options.ifExists() != IfExists.APPEND
+                    ? ""
+                    : store.find(file.location()).map(StoredFile::size).orElse(0L) + " ";
+            tokens.put(file.location(), offset + file.token());
+        }
         boolean marksDone = !files.isEmpty() || load.extent() == Extent.WHOLE;
         return new Intent(
                 options.ifExists(),
                 load.extent(),
                 files.stream()
                         .filter(file -> !identical.contains(file.location()))
-                        .map(file ->
-                                new Intent.Placement(store.absolute(file.location()), file.fingerprint(), file.token()))
+                        .map(file -> new Intent.Placement(
+                                store.absolute(file.location()),
+                                file.fingerprint(),
+                                Objects.requireNonNull(tokens.get(file.location()))))
                         .toList(),
                 surplus.stream().map(store::absolute).toList(),
                 options.doneFile().filter(name -> marksDone).map(name -> store.absolute(paths.folder() + name)),

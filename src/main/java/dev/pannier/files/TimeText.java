@@ -2,7 +2,9 @@ package dev.pannier.files;
 
 import dev.pannier.rows.ColumnType;
 import dev.pannier.rows.text.TimePattern;
+import dev.pannier.run.RunTime;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
@@ -18,19 +20,21 @@ final class TimeText {
 
     private final String pattern;
     private final DateTimeFormatter format;
+    private final Duration step;
     private final ZoneId zone;
 
     /** The seconds in the finest unit that the pattern shows, or 0 if it shows fractions. */
     private final int unit;
 
-    TimeText(String pattern, ZoneId zone) {
+    TimeText(String pattern, Duration step, ZoneId zone) {
+        this.step = step;
         this.pattern = pattern;
         this.format = TimePattern.checked(pattern);
         this.zone = zone;
         String letters = pattern.replaceAll("'[^']*'", "");
         if (letters.matches(".*[SnNA].*")) {
             unit = 0;
-        } else if (letters.contains("s")) {
+        } else if (letters.contains("s") || !step.isZero()) {
             unit = 1;
         } else if (letters.matches(".*[mBVvzOXxZ].*")) {
             unit = MINUTE;
@@ -54,7 +58,7 @@ final class TimeText {
 
     /** An instant is shown in the zone; a timestamp has none and is shown as it is. */
     String text(TemporalAccessor time) {
-        return format.format(time instanceof Instant instant ? instant.atZone(zone) : time);
+        return format.format(RunTime.roundDown(time instanceof Instant instant ? instant.atZone(zone) : time, step));
     }
 
     /** Whether values of this kind have everything that the pattern shows. */

@@ -2,6 +2,7 @@ package dev.pannier.table;
 
 import dev.pannier.rows.ConfigurationException;
 import dev.pannier.rows.PannierException;
+import dev.pannier.run.RunTime;
 import dev.pannier.table.dialect.Product;
 import dev.pannier.table.dialect.Queries;
 import dev.pannier.table.dialect.Session;
@@ -9,6 +10,8 @@ import dev.pannier.table.dialect.SqlErrors;
 import dev.pannier.table.dialect.SqlText;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.regex.Pattern;
 
@@ -47,5 +50,13 @@ public record Scripts(String before, String after, String afterCommit) {
                         "the " + option + " statement \"" + statement + "\" failed: " + SqlErrors.describe(e), e);
             }
         }
+    }
+
+    /** With {@code {run:PATTERN}} filled in. */
+    Scripts at(Instant time, ZoneId zone) {
+        return new Scripts(
+                RunTime.fill(before, time, zone),
+                RunTime.fill(after, time, zone),
+                RunTime.fill(afterCommit, time, zone));
     }
 }

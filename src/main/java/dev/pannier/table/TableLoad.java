@@ -59,7 +59,8 @@ final class TableLoad {
         write.mode().write(Fitter.fit(input, target, write, load.rejects()), this);
         begin();
         if (!isDryRun()) {
-            Scripts.run("after", write.scripts().after(), session.connection());
+            Scripts.run(
+                    "after", write.scripts().at(load.run().time(), write.zone()).after(), session.connection());
         }
     }
 
@@ -139,7 +140,10 @@ final class TableLoad {
     void begin() throws SQLException {
         if (!begun && !isDryRun()) {
             session.takeTurn(target.table().name());
-            Scripts.run("before", write.scripts().before(), session.connection());
+            Scripts.run(
+                    "before",
+                    write.scripts().at(load.run().time(), write.zone()).before(),
+                    session.connection());
         }
         begun = true;
     }

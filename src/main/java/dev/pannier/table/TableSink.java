@@ -132,7 +132,7 @@ public final class TableSink implements Sink {
             session = run.dryRun() ? sessions.open() : sessions.openToWrite();
             write.scripts().checkFor(session);
             TableName table = fill(session, input, load, leftovers);
-            return new Uncommitted(sessions, session, table, write.scripts());
+            return new Uncommitted(sessions, session, table, write.scripts().at(run.time(), write.zone()));
         } catch (SQLException e) {
             close(session);
             throw sessions.failure(name(run), e);

@@ -5,6 +5,7 @@ import dev.pannier.files.FileFeed;
 import dev.pannier.files.FileSink;
 import dev.pannier.files.IfExists;
 import dev.pannier.files.Store;
+import dev.pannier.format.FileFormat;
 import dev.pannier.rows.ConfigurationException;
 import dev.pannier.run.Durations;
 import dev.pannier.run.Extent;
@@ -12,6 +13,7 @@ import dev.pannier.run.Feed;
 import dev.pannier.run.Sink;
 import dev.pannier.run.Sizes;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
@@ -94,9 +96,10 @@ public final class FilesEndpoint extends ScheduledEndpoint {
     @UriParam(
             label = "producer",
             defaultValue = "fail",
-            enums = "fail,replace,overwrite",
-            description = "What to do where a file with other content is already there: fail, or replace it and"
-                    + " remove leftover parts. Only overwrite lets one increment take the place of the one before.")
+            enums = "fail,replace,overwrite,append",
+            description =
+                    "What to do where a file with other content is already there: fail, or replace it and"
+                            + " remove leftover parts. Only overwrite lets one increment take the place of the one before. append adds JSON Lines to a file on disk.")
     private IfExists ifExists = IfExists.FAIL;
 
     @UriParam(label = "producer", description = "Starts the next {part} after this many rows.")
@@ -157,6 +160,11 @@ public final class FilesEndpoint extends ScheduledEndpoint {
     protected Sink createSink() {
         if (rollRows != null && rollRows < 1) {
             throw new ConfigurationException("rollRows=" + rollRows + " must be at least 1");
+        }
+        if (ifExists == IfExists.APPEND
+                && Objects.requireNonNullElseGet(formatOptions.getFormat(), () -> FileFormat.of(path))
+                        != FileFormat.JSONL) {
+            throw new ConfigurationException("ifExists=append is only for JSON Lines, which has no header or footer");
         }
         FileSink.Options options = new FileSink.Options(
                 ifExists,

@@ -17,6 +17,7 @@ import dev.pannier.format.csv.CsvStyle.Quoting;
 import dev.pannier.format.csv.CsvSyntax;
 import dev.pannier.format.grid.GridOptions;
 import dev.pannier.format.json.JsonOptions;
+import dev.pannier.format.json.JsonOptions.BadEscapes;
 import dev.pannier.rows.Column;
 import dev.pannier.rows.ColumnType;
 import dev.pannier.rows.ConfigurationException;
@@ -180,6 +181,18 @@ public final class FormatOptions {
 
     @UriParam(
             label = "consumer",
+            defaultValue = "FAIL",
+            description =
+                    "What becomes of a backslash sequence that JSON does not have: an error, nothing (skip), or its character (unescape).")
+    private BadEscapes badEscapes = BadEscapes.FAIL;
+
+    @UriParam(
+            label = "consumer",
+            description = "The only line end of a CSV file, where the others are data. By default any will do.")
+    private @Nullable LineEnd onlyLineEnd;
+
+    @UriParam(
+            label = "consumer",
             description = "Whether fractions inside json values are respelled as doubles, 1.50 as 1.5, instead of"
                     + " keeping their digits.")
     private boolean jsonDoubles;
@@ -239,7 +252,7 @@ public final class FormatOptions {
                         quotedNull,
                         strict),
                 syntax(),
-                new JsonOptions(root, recordColumn),
+                new JsonOptions(root, recordColumn, badEscapes),
                 sheet);
     }
 
@@ -292,7 +305,8 @@ public final class FormatOptions {
                 comment == null || comment.isEmpty() ? null : comment,
                 trim,
                 strayQuotes,
-                lineEndInField);
+                lineEndInField,
+                onlyLineEnd);
     }
 
     public @Nullable FileFormat getFormat() {
@@ -557,5 +571,21 @@ public final class FormatOptions {
 
     public void setTimestampZone(@Nullable String timestampZone) {
         this.timestampZone = timestampZone;
+    }
+
+    public BadEscapes getBadEscapes() {
+        return badEscapes;
+    }
+
+    public void setBadEscapes(BadEscapes badEscapes) {
+        this.badEscapes = badEscapes;
+    }
+
+    public @Nullable LineEnd getOnlyLineEnd() {
+        return onlyLineEnd;
+    }
+
+    public void setOnlyLineEnd(@Nullable LineEnd onlyLineEnd) {
+        this.onlyLineEnd = onlyLineEnd;
     }
 }

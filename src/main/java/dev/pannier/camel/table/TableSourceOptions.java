@@ -34,7 +34,8 @@ public final class TableSourceOptions {
 
     @UriParam(
             label = "consumer",
-            description = "For read=new: the id, the timestamp, or both, that each new row is past.")
+            description =
+                    "For read=new: the id, the timestamp, or both, that each new row is past; or the words primary key.")
     private @Nullable String cursor;
 
     @UriParam(

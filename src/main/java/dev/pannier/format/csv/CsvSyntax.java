@@ -18,7 +18,8 @@ public record CsvSyntax(
         @Nullable String comment,
         boolean trim,
         boolean strayQuotes,
-        @Nullable LineEnd lineEndInField) {
+        @Nullable LineEnd lineEndInField,
+        @Nullable LineEnd onlyLineEnd) {
     public static final int NONE = -2;
 
     public CsvSyntax {
@@ -47,7 +48,13 @@ public record CsvSyntax(
 
     /** Whether this is RFC 4180 but for the choice of characters. */
     boolean isStandard() {
-        return quote != NONE && escape == NONE && comment == null && !trim && !strayQuotes && lineEndInField == null;
+        return quote != NONE
+                && escape == NONE
+                && comment == null
+                && !trim
+                && !strayQuotes
+                && lineEndInField == null
+                && onlyLineEnd == null;
     }
 
     String quoteText() {

@@ -165,12 +165,12 @@ final class DialectTokenizer {
             field = Arrays.copyOf(field, 2 * field.length);
         }
         char next = buffer[at];
-        if (next != '\r' && next != '\n') {
+        if (!endsLine(next, 0)) {
             field[length++] = next;
             at++;
             return;
         }
-        LineEnd found = next == '\n' ? LineEnd.LF : peek(1) == '\n' ? LineEnd.CRLF : LineEnd.CR;
+        LineEnd found = lineEnd();
         String text = (syntax.lineEndInField() != null ? syntax.lineEndInField() : found).text();
         text.getChars(0, text.length(), field, length);
         length += text.length();
@@ -179,7 +179,19 @@ final class DialectTokenizer {
 
     private boolean endsField(int ahead) throws IOException {
         int next = peek(ahead);
-        return next == END || next == '\n' || next == '\r' || (next == delimiter.charAt(0) && isAt(ahead, delimiter));
+        return next == END || endsLine(next, ahead) || (next == delimiter.charAt(0) && isAt(ahead, delimiter));
+    }
+
+    private boolean endsLine(int next, int ahead) throws IOException {
+        return (next == '\n' || next == '\r')
+                && (syntax.onlyLineEnd() == null
+                        || isAt(ahead, syntax.onlyLineEnd().text()));
+    }
+
+    /** The line end that is next. */
+    private LineEnd lineEnd() throws IOException {
+        LineEnd only = syntax.onlyLineEnd();
+        return only != null ? only : peek(0) == '\n' ? LineEnd.LF : peek(1) == '\n' ? LineEnd.CRLF : LineEnd.CR;
     }
 
     private boolean isAt(int ahead, String text) throws IOException {
@@ -204,13 +216,14 @@ final class DialectTokenizer {
     }
 
     private void skipToLineEnd() throws IOException {
-        while (peek(0) != END && peek(0) != '\n' && peek(0) != '\r') {
+        while (peek(0) != END && !endsLine(peek(0), 0)) {
             at++;
         }
     }
 
     private void skipLineEnd() throws IOException {
-        at += isAt(0, "\r\n") ? 2 : peek(0) == END ? 0 : 1;
+        int width = peek(0) == END ? 0 : lineEnd().text().length();
+        at += width;
         line++;
     }
 

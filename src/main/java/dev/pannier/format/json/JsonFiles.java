@@ -51,15 +51,11 @@ public final class JsonFiles {
             String first = text.peek(8).strip().lines().findFirst().orElse("").strip();
             boolean byLine = format == FileFormat.JSONL
                     && options.json().root() == null
+                    && options.json().badEscapes() == JsonOptions.BadEscapes.FAIL
                     && !first.startsWith("[")
                     && !first.equals("{");
             return new RecordBatches(
-                    content.name(),
-                    text,
-                    byLine
-                            ? new JsonLines(text)
-                            : new JsonValues(text, options.json().root()),
-                    columns);
+                    content.name(), text, byLine ? new JsonLines(text) : new JsonValues(text, options.json()), columns);
         } catch (IOException | RuntimeException e) {
             text.close();
             throw e;

@@ -4,6 +4,7 @@ import dev.pannier.rows.Batch;
 import dev.pannier.rows.ByteBuilder;
 import dev.pannier.rows.BytesVector;
 import dev.pannier.rows.Column;
+import dev.pannier.rows.ColumnType;
 import dev.pannier.rows.DoubleVector;
 import dev.pannier.rows.Schema;
 import dev.pannier.rows.Vector;
@@ -69,7 +70,12 @@ public final class JsonRowWriter {
             case JSON -> JsonRowWriter::printOnOneLine;
             case BYTES, DATE, TIME, TIMESTAMP, INSTANT -> {
                 ValuePrinter spelled = ValuePrinter.of(column.type(), column.spelling());
-                yield column.spelling().pattern() == null ? quoted(spelled) : escaped(spelled);
+                String pattern = column.spelling().pattern();
+                yield pattern == null
+                        ? quoted(spelled)
+                        : pattern.startsWith("epoch") && column.type().kind() != ColumnType.Kind.BYTES
+                                ? spelled
+                                : escaped(spelled);
             }
         };
     }

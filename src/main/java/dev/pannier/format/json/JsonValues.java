@@ -22,8 +22,13 @@ final class JsonValues implements RecordBatches.Records {
     private boolean started;
     private boolean inArray;
 
-    JsonValues(TextInput text, @Nullable String root) throws IOException {
-        parser = JsonText.factory().createParser(text);
+    JsonValues(TextInput text, JsonOptions options) throws IOException {
+        String root = options.root();
+        parser = JsonText.factory()
+                .createParser(
+                        options.badEscapes() == JsonOptions.BadEscapes.FAIL
+                                ? text
+                                : new EscapeMender(text, options.badEscapes()));
         this.root = root == null ? null : JsonPointer.compile(root);
         linesSkipped = text.line() - 1;
     }

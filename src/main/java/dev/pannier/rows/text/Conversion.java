@@ -7,6 +7,7 @@ import dev.pannier.rows.ColumnType;
 import dev.pannier.rows.Rejects;
 import dev.pannier.rows.RowFaults;
 import dev.pannier.rows.Schema;
+import dev.pannier.rows.Spelling;
 import dev.pannier.rows.Vector;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -19,12 +20,14 @@ public interface Conversion {
     /** The converted values. One that does not fit is noted in {@code faults} and stands as NULL. */
     Vector apply(Vector values, RowFaults faults);
 
-    /** The zone is used between instants and zoneless values, unless the column's spelling has its own. */
+    /** The zone is used between instants and zoneless values, unless a zoneless column's spelling has its own. */
     static Conversion of(Column from, ColumnType to, ZoneId zone) {
         if (from.type().equals(to)) {
             return (values, faults) -> values;
         }
-        return Conversions.between(from, to, from.spelling().orZone(zone));
+        // An instant is seen from the target's zone, whichever zone its text was read in.
+        Spelling spelling = from.type().kind() == ColumnType.Kind.INSTANT ? Spelling.USUAL : from.spelling();
+        return Conversions.between(from, to, spelling.orZone(zone));
     }
 
     /** Gives each column the name and type of the one at its position in {@code target}, rejecting what does not fit. */

@@ -32,6 +32,10 @@ final class TemporalParser extends TwoStepParser {
     private final Clocks clocks;
     private final boolean iso;
     private final boolean triesIso;
+
+    /** How many of the pattern's units make a second, for seconds or milliseconds since 1970, and otherwise 0. */
+    private final int perSecond;
+
     private final @Nullable FixedLayout layout;
 
     /** Made at first need where there is a layout, since clean input then never loads a formatter. */
@@ -43,6 +47,8 @@ final class TemporalParser extends TwoStepParser {
         clocks = new Clocks(spelling.zone());
         String pattern = spelling.pattern();
         iso = pattern == null;
+        perSecond =
+                kind != Kind.INSTANT ? 0 : "epochSecond".equals(pattern) ? 1 : "epochMilli".equals(pattern) ? 1000 : 0;
         triesIso = pattern == null
                 || (kind != Kind.TIME && ISO_WITH_TAIL.matcher(pattern).matches() && !pattern.endsWith("ss"));
         layout = pattern == null || kind == Kind.TIME ? null : FixedLayout.of(pattern);
@@ -52,7 +58,8 @@ final class TemporalParser extends TwoStepParser {
     @Override
     public void parse(byte[] text, int from, int to, Vector into) {
         boolean read = (layout != null && readLayout(layout, text, from, to, into))
-                || (triesIso && readIso(text, from, to, into));
+                || (triesIso && readIso(text, from, to, into))
+                || (perSecond > 0 && readCount(text, from, to, (TimestampVector) into));
         if (!read) {
             parseSlowly(text, from, to, into);
         }
@@ -61,6 +68,22 @@ final class TemporalParser extends TwoStepParser {
     private boolean readLayout(FixedLayout fixed, byte[] text, int from, int to, Vector into) {
         long day = fixed.readDate(text, from, to);
         return day != INVALID && add(day, fixed.readTime(text, from), into);
+    }
+
+    private boolean readCount(byte[] text, int from, int to, TimestampVector into) {
+        long count = 0;
+        for (int at = from; at < to; at++) {
+            if (text[at] < '0' || text[at] > '9') {
+                return false;
+            }
+            count = count * 10 + text[at] - '0';
+        }
+        // No more digits than keep it before the year 9999.
+        boolean plain = from < to && to - from <= (perSecond == 1 ? 11 : 14);
+        if (plain) {
+            into.addTimestamp(count / perSecond, (int) (count % perSecond * (NANOS_PER_SECOND / perSecond)));
+        }
+        return plain;
     }
 
     private boolean readIso(byte[] text, int from, int to, Vector into) {

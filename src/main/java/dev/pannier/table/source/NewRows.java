@@ -176,10 +176,13 @@ final class NewRows implements Poll {
         return new Fingerprint(relation.schemaWithFaults(), List.copyOf(key));
     }
 
-    private static Extract compare(Found found, Comparison comparison, Reading reading, Difference.Resources resources)
+    private Extract compare(Found found, Comparison comparison, Reading reading, Difference.Resources resources)
             throws IOException {
         Overlap next = found.overlap().next(found.scan(), found.occasion());
-        found.rows().batches().drain(comparison.writer(next::holds));
+        Bookmark bookmark = new Bookmark(next.cursor(), next.position().high());
+        Batches read = found.rows().batches();
+        read.map(read.schema(), bookmark::see).drain(comparison.writer(next::holds));
+        reading.tally().bookmark(bookmark.values(found.relation().indexesOf(options.cursor(), "cursor")));
         comparison.matchRows();
         String position = next.position().write(next.cursor());
         // Without a commit of no rows, a large overlap would be read again for as long as the table stayed quiet.

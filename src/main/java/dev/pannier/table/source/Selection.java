@@ -1,6 +1,8 @@
 package dev.pannier.table.source;
 
 import dev.pannier.rows.ConfigurationException;
+import dev.pannier.run.RunTime;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
@@ -24,5 +26,15 @@ public record Selection(
             throw new ConfigurationException(
                     "query cannot go with " + (where.isPresent() ? "where" : "columns") + "; say it in the query");
         }
+    }
+
+    /** With {@code {run:PATTERN}} filled in. */
+    Selection at(Instant time) {
+        return new Selection(
+                query.map(sql -> RunTime.fill(sql, time, zone)),
+                columns,
+                where.map(sql -> RunTime.fill(sql, time, zone)),
+                zeroDates,
+                zone);
     }
 }

@@ -50,18 +50,37 @@ public final class TableFeed implements Feed {
 
     @Override
     public Optional<Schema> inspect(Instant time) {
-        List<Schema> schemas = sources().stream().map(TableSource::inspect).toList();
+        List<Schema> schemas = sources(time).stream().map(TableSource::inspect).toList();
         return tables.mayBeSeveral() ? Optional.empty() : Optional.of(schemas.get(0));
     }
 
     @Override
     public Firing fire(Instant time) {
-        return Firing.of(sources());
+        return Firing.of(sources(time));
     }
 
-    private List<TableSource> sources() {
+    private List<TableSource> sources(Instant time) {
+        Selection now = selection.at(time);
+        if (!now.equals(selection) && !(mode instanceof ReadMode.All)) {
+            throw new ConfigurationException(
+                    "{run:...} in query or where needs read=all, since a position belongs to one fixed selection");
+        }
         return tables.resolve(database).stream()
-                .map(table -> new TableSource(database, table, selection, mode, tables.mayBeSeveral()))
+                .map(table -> new TableSource(database, table, now, modeFor(table), tables.mayBeSeveral()))
                 .toList();
+    }
+
+    private ReadMode modeFor(String table) {
+        if (!(mode instanceof ReadMode.New options) || !options.cursor().equals(List.of("primary key"))) {
+            return mode;
+        }
+        try (Snapshot snapshot = new Snapshot(database, table, selection, TableSource.describe(table, selection))) {
+            List<String> key = snapshot.begin(List.of(), List.of()).keys();
+            if (key.isEmpty()) {
+                throw new ConfigurationException(TableSource.describe(table, selection)
+                        + " has no primary key to use as its cursor; name the column that grows with each new row");
+            }
+            return new ReadMode.New(key, options.keys(), options.lookBack(), options.startAfter());
+        }
     }
 }

@@ -58,6 +58,13 @@ final class Dates {
         return Term.strict(ColumnType.TIME, kernel, timestamp);
     }
 
+    /** A time of day on 1 January 1970, as JDBC has it. */
+    static Term onFirstDay(Term time) {
+        Term.Kernel kernel = (in, row, out) -> ((TimestampVector) out)
+                .addTimestamp(Term.whole(in[0], row) / SECOND_NANOS, (int) (Term.whole(in[0], row) % SECOND_NANOS));
+        return Term.strict(ColumnType.TIMESTAMP, kernel, time);
+    }
+
     /** A date plus or minus a count of days, or the days between two dates. */
     static Term addDays(Term left, Term right, int sign, Types types) {
         if (left.kind() != Kind.DATE && sign > 0 && right.kind() == Kind.DATE) {

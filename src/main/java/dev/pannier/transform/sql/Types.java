@@ -1,6 +1,5 @@
 package dev.pannier.transform.sql;
 
-import dev.pannier.rows.Column;
 import dev.pannier.rows.ColumnType;
 import dev.pannier.rows.ColumnType.Kind;
 import dev.pannier.rows.ConfigurationException;
@@ -130,9 +129,7 @@ final class Types {
         if (type.kind() == Kind.DOUBLE && NUMBERS.contains(term.kind())) {
             return Numbers.nearestDouble(term);
         }
-        // An instant is seen from the step's zone, whichever zone its text was read in.
-        Column from = term.kind() == Kind.INSTANT ? new Column(term.name(), term.type()) : term.column();
-        Conversion conversion = Conversion.of(from, type, zone);
+        Conversion conversion = Conversion.of(term.column(), type, zone);
         return Term.of(
                 type, List.of(term), scope -> conversion.apply(scope.mask(term.evaluate(scope)), scope.faults()));
     }
@@ -153,6 +150,8 @@ final class Types {
             return Dates.datePart(wallClock(term));
         } else if (type.kind() == Kind.TIME && (from == Kind.TIMESTAMP || from == Kind.INSTANT)) {
             return Dates.timePart(convert(term, ColumnType.TIMESTAMP));
+        } else if (from == Kind.TIME && (type.kind() == Kind.TIMESTAMP || type.kind() == Kind.INSTANT)) {
+            return convert(Dates.onFirstDay(term), type);
         } else if (type.kind() == Kind.LONG && from == Kind.BOOLEAN) {
             return Term.strict(type, (in, row, out) -> out.addFrom(in[0], row), term);
         }
