@@ -16,7 +16,14 @@ import picocli.CommandLine.Parameters;
 @Command(name = "benchmark", mixinStandardHelpOptions = true)
 public final class Benchmark implements Callable<Integer> {
     private static final List<Jobs> JOBS = List.of(
-            new MainJobs(), new FileJobs(), new FormatJobs(), new TableJobs(), new PollingJobs(), new KafkaJobs());
+            new MainJobs(),
+            new FileJobs(),
+            new FormatJobs(),
+            new TableJobs(),
+            new PollingJobs(),
+            new KafkaJobs(),
+            new StepJobs(),
+            new EmbulkJobs());
 
     @Option(names = "--rows", description = "Rows of input (default: 2000000).")
     private int rows = 2_000_000;

@@ -45,10 +45,7 @@ final class FileJobs implements Jobs {
     }
 
     private static List<Contender> toS3(Bench bench) throws Exception {
-        S3Server s3 = bench.server(S3Server.class, () -> {
-            FileUtils.deleteDirectory(bench.data("s3").toFile());
-            return S3Server.onDisk(bench.data("s3"));
-        });
+        S3Server s3 = s3(bench);
         String bucket = s3.newBucket();
         List<String> properties = new ArrayList<>(List.of(
                 "in=" + bench.gzippedPurchases().folder(),
@@ -56,19 +53,8 @@ final class FileJobs implements Jobs {
                 "out=s3://" + bucket + "/out/{run:yyyy-MM-dd}/{part}.csv"));
         s3.properties().forEach((name, value) -> properties.add(name + "=" + value));
         String[] settings = properties.toArray(String[]::new);
-        Contender.Action prepare = () -> {
-            bench.clearWork();
-            s3.keys(bucket)
-                    .forEach(key -> s3.client()
-                            .deleteObject(delete -> delete.bucket(bucket).key(key)));
-        };
-        Callable<String> result = () -> {
-            Lines lines = new Lines();
-            for (String key : s3.keys(bucket)) {
-                lines.add(s3.client().getObject(get -> get.bucket(bucket).key(key)));
-            }
-            return lines.toString();
-        };
+        Contender.Action prepare = () -> empty(bench, bucket);
+        Callable<String> result = () -> linesIn(s3, bucket);
         List<String> stock = List.of("once.yaml", "gzip-to-s3.yaml");
         return List.of(
                 new Contender("Pannier", prepare, () -> bench.pannier(COPY, settings), result),
@@ -106,7 +92,30 @@ final class FileJobs implements Jobs {
                 () -> linesIn(bench.work().resolve("out"))));
     }
 
-    private static String linesIn(Path folder) throws IOException {
+    static S3Server s3(Bench bench) throws Exception {
+        return bench.server(S3Server.class, () -> {
+            FileUtils.deleteDirectory(bench.data("s3").toFile());
+            return S3Server.onDisk(bench.data("s3"));
+        });
+    }
+
+    static void empty(Bench bench, String bucket) throws Exception {
+        bench.clearWork();
+        S3Server s3 = s3(bench);
+        s3.keys(bucket)
+                .forEach(key ->
+                        s3.client().deleteObject(delete -> delete.bucket(bucket).key(key)));
+    }
+
+    static String linesIn(S3Server s3, String bucket) throws IOException {
+        Lines lines = new Lines();
+        for (String key : s3.keys(bucket)) {
+            lines.add(s3.client().getObject(get -> get.bucket(bucket).key(key)));
+        }
+        return lines.toString();
+    }
+
+    static String linesIn(Path folder) throws IOException {
         Lines lines = new Lines();
         for (File file : folder.toFile().listFiles()) {
             lines.add(Files.newInputStream(file.toPath()));

@@ -31,7 +31,7 @@ final class FormatJobs implements Jobs {
             List.of("csv", "csv.gz", "csv.zst", "csv.bz2", "zip", "jsonl", "json", "parquet", "xlsx");
     private static final List<String> NOT_IN_DUCKDB = List.of("csv.bz2", "zip", "xlsx");
     private static final int SHEET_ROWS = 1_000_000;
-    private static final String TYPES =
+    static final String TYPES =
             "columns = {id: BIGINT, account: BIGINT, time: TIMESTAMP, purchase: DATE, comment: VARCHAR}";
     private static final String ROUTE = """
             - route:

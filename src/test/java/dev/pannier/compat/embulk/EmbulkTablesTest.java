@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.compat.Migration;
 import dev.pannier.testing.Cli;
+import dev.pannier.testing.MariaDbServer;
 import dev.pannier.testing.PostgresServer;
 import dev.pannier.testing.Sql;
 import java.io.IOException;
@@ -193,6 +194,26 @@ class EmbulkTablesTest {
                                 + "out: {type: file, path_prefix: ./out., file_ext: csv, formatter: {type: csv, newline: LF}}");
 
         assertThat(migration.load("job.yml").read("out.000.00.csv")).isEqualTo("id\n2\n3\n");
+    }
+
+    @Test
+    void fromARawQueryIntoMySql() {
+        database.execute("create table src (id int, n int)", "insert into src values (1, 1), (2, 5), (3, 7)");
+        String target = MariaDbServer.shared().newDatabase();
+        Sql mysql =
+                new Sql(target).execute("create table t (id int primary key, n int)", "insert into t values (2, 20)");
+
+        new Migration(folder)
+                .file(
+                        "job.yml",
+                        "in: {type: jdbc, driver_class: org.postgresql.Driver, url: '" + url
+                                + "', query: 'SELECT * FROM src WHERE id > :id',"
+                                + " use_raw_query_with_incremental: true, incremental: true, incremental_columns: [id], last_record: [1]}\n"
+                                + "out: {" + connection("mysql", target)
+                                + ", options: {useSSL: false}, table: t, mode: merge, merge_rule: ['n = n + VALUES(n)'], after_load: ANALYZE TABLE t}")
+                .load("job.yml");
+
+        assertThat(mysql.rows("select * from t order by id")).containsExactly("2|25", "3|7");
     }
 
     /** Only translated, since no SQL Server can be started here. */
