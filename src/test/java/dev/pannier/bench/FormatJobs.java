@@ -168,9 +168,8 @@ final class FormatJobs implements Jobs {
         try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = duck.createStatement()) {
             statement.execute("SET autoinstall_known_extensions = false");
-            return statement.execute(sql) && statement.getResultSet().next()
-                    ? statement.getResultSet().getString(1)
-                    : "";
+            ResultSet result = statement.execute(sql) ? statement.getResultSet() : null;
+            return result != null && result.next() ? result.getString(1) : "";
         }
     }
 }
