@@ -101,11 +101,16 @@ final class Changes {
             decision = "COALESCE(M." + change + ", " + ofNew + ")";
             joined = Clause.of(matches + " M ON M." + row + " = S." + row);
         }
-        session.execute(Clause.of(
+        Clause fill = Clause.of(
                 "INSERT INTO " + name + " SELECT * FROM (SELECT S." + row + ", " + session.names("S.", columns) + ", "
                         + decision + " AS " + change + " FROM " + staging.name() + " S LEFT JOIN ",
                 joined,
-                ") X WHERE " + change + " <> 0"));
+                ") X WHERE " + change + " <> 0");
+        if (matches == null && staging.isInOrderOf(keys)) {
+            session.joinInOrder(fill);
+        } else {
+            session.execute(fill);
+        }
         Queries.list(
                 session.connection(),
                 "SELECT " + change + ", COUNT(*) FROM " + name + " GROUP BY " + change,

@@ -76,6 +76,11 @@ final class DistinctKeys {
         return column != null && keys.contains(column) && !repeated && (ascending || !overflowed);
     }
 
+    /** True if the rows came in the order of this key. */
+    boolean ascend(List<TableColumn> keys) {
+        return column != null && keys.equals(List.of(column)) && ascending && !repeated;
+    }
+
     /** True if a whole key surely came twice. */
     boolean sawRepeat() {
         return repeated && isWholeKey;

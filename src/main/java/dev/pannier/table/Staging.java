@@ -61,6 +61,10 @@ final class Staging {
         return received - removed;
     }
 
+    boolean isInOrderOf(List<TableColumn> keys) {
+        return distinct.ascend(keys);
+    }
+
     Intake.Destination destination() throws SQLException {
         return new Intake.Destination(session.inserter(name, columns, Inserter.Into.SCRATCH), batch -> {
             received += batch.size();

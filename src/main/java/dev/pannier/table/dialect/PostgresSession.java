@@ -28,6 +28,11 @@ final class PostgresSession extends Session {
             "bytea",
             "enum");
 
+    /** A quarter of the server's cache, up to 256 MB, in place of a default that is sized for many small queries. */
+    private static final String ROOM_TO_JOIN = "SELECT set_config('work_mem', greatest("
+            + "pg_size_bytes(current_setting('work_mem')), least(pg_size_bytes(current_setting('shared_buffers')) / 4,"
+            + " 256 << 20)) / 1024 || 'kB', true)";
+
     private boolean freezable;
 
     PostgresSession(Connection connection, Dialect dialect, Patience patience) {
@@ -43,7 +48,7 @@ final class PostgresSession extends Session {
                 : "'" + zone.getId() + "'";
         execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL TIME ZONE " + zoneSql
                 + "; SET LOCAL lock_timeout = " + Math.max(1, patience.lock().toMillis())
-                + "; SELECT set_config(name, 'off', true) FROM pg_settings WHERE name = 'jit'");
+                + "; SELECT set_config(name, 'off', true) FROM pg_settings WHERE name = 'jit'; " + ROOM_TO_JOIN);
     }
 
     @Override
@@ -112,6 +117,14 @@ final class PostgresSession extends Session {
     @Override
     public void analyze(String scratch, List<TableColumn> columns) throws SQLException {
         execute("ANALYZE " + scratch + " (" + names("", columns) + ")");
+    }
+
+    /** The planner does not know that sorting these rows is nearly free, which makes merging faster than hashing. */
+    @Override
+    public void joinInOrder(Clause statement) throws SQLException {
+        execute("SET LOCAL enable_hashjoin = off");
+        execute(statement);
+        execute("SET LOCAL enable_hashjoin TO DEFAULT");
     }
 
     @Override

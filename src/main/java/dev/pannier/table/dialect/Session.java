@@ -178,6 +178,11 @@ public class Session implements AutoCloseable {
     /** Called on a filled scratch table that will be joined by these columns. */
     public void analyze(String scratch, List<TableColumn> columns) throws SQLException {}
 
+    /** Runs a statement that joins the target to a scratch table whose rows are in the order of its key. */
+    public void joinInOrder(Clause statement) throws SQLException {
+        execute(statement);
+    }
+
     public Inserter inserter(String table, List<TableColumn> columns, Inserter.Into into) throws SQLException {
         return new JdbcInserter(this, table, columns, into, 1);
     }

@@ -12,9 +12,11 @@ public final class SqlErrors {
     private static final Set<String> SHUTTING_DOWN = Set.of("57P01", "57P02", "57P03", "90067", "90098", "90121");
     private static final Set<String> LOCK_TIMEOUTS = Set.of("55P03", "HYT00");
     private static final int MYSQL_LOCK_TIMEOUT = 1205;
-    private static final int MYSQL_CHECK_VIOLATED = 3819;
     private static final int MARIADB_CONNECTION_KILLED = 1927;
     private static final int SQL_SERVER_LOCK_TIMEOUT = 1222;
+
+    /** No default, a wrong value and a failed CHECK, to which MySQL gives only the general state. */
+    private static final Set<Integer> MYSQL_BAD_ROW = Set.of(1364, 1366, 3819);
 
     private SqlErrors() {}
 
@@ -54,7 +56,7 @@ public final class SqlErrors {
     /** True if some row's values may be the cause: bad data, a constraint, or a trigger that objects. */
     public static boolean mayBeAboutARow(SQLException failure) {
         return state(failure).matches("(01|21|22|23|44|45|P0).*|54000")
-                || failure.getErrorCode() == MYSQL_CHECK_VIOLATED
+                || MYSQL_BAD_ROW.contains(failure.getErrorCode())
                 || message(failure).matches("(?s)\\[SQLITE_(CONSTRAINT|MISMATCH|TOOBIG).*");
     }
 
