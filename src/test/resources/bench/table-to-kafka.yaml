@@ -6,11 +6,12 @@
         url: "{{url}}&defaultRowFetchSize=10000"
         suppressClose: true
         autoCommit: false
+    - {name: text, type: "dev.pannier.bench.KafkaBatches$FirstColumn"}
 - route:
     from:
       uri: timer:once?repeatCount=1&delay=0
       steps:
-        - to: "sql:select row_to_json(p)::text from purchases p?outputType=StreamList&outputClass=java.lang.String&dataSource=#database"
+        - to: "sql:select row_to_json(p)::text from purchases p?outputType=StreamList&rowMapperFactory=#text&dataSource=#database"
         - split:
             simple: "${collate(10000)}"
             streaming: true

@@ -14,9 +14,6 @@ import org.apache.kafka.common.config.TopicConfig;
 
 /** What a topic that is created on demand gets. Whatever is empty is left to the broker's defaults. */
 public record TopicShape(Optional<Integer> partitions, Optional<Integer> replicas, Optional<Duration> retention) {
-    public static final TopicShape BROKER_DEFAULTS =
-            new TopicShape(Optional.empty(), Optional.empty(), Optional.empty());
-
     private static final Pattern LEGAL_NAME = Pattern.compile("(?!\\.\\.?$)[A-Za-z0-9._-]{1,249}");
 
     /** Kafka deletes whole segments only, so a record outlives its retention by up to one segment's time. */

@@ -12,10 +12,20 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.camel.Body;
 import org.apache.camel.Exchange;
+import org.apache.camel.component.sql.DefaultRowMapperFactory;
+import org.springframework.jdbc.core.RowMapper;
 
 /** The bean that a stock Camel application would have, so that it handles a whole poll at once. */
 public final class KafkaBatches {
     private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** Spares each row a map. */
+    public static final class FirstColumn extends DefaultRowMapperFactory {
+        @Override
+        public RowMapper<?> newColumnRowMapper() {
+            return (row, number) -> row.getString(1);
+        }
+    }
 
     public String lines(@Body List<Exchange> poll) {
         StringBuilder lines = new StringBuilder();

@@ -1,11 +1,15 @@
 package dev.pannier.crash;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import dev.pannier.testing.Cli;
 import dev.pannier.testing.KafkaBroker;
 import dev.pannier.testing.PostgresServer;
+import dev.pannier.testing.S3Server;
 import dev.pannier.testing.Sql;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -63,6 +67,48 @@ class KafkaCrashTest {
                     .containsEntry("kills", kills)
                     .containsKeys("replies to a commit lost", "restarts of the broker");
         }
+    }
+
+    @Test
+    void recordsOfASilentTopicAreStoredOnceAfterAKillBetweenUploadAndCommit() {
+        KafkaBroker broker = KafkaBroker.shared();
+        S3Server s3 = S3Server.shared();
+        String topic = broker.newTopic(1);
+        String bucket = s3.newBucket();
+        StringBuilder settings = new StringBuilder("camel.component.kafka.brokers=" + broker.address());
+        s3.properties()
+                .forEach((name, value) ->
+                        settings.append('\n').append(name).append('=').append(value));
+        String route = """
+                - route:
+                    id: lake
+                    from:
+                      uri: topic:%s?flushEvery=1s&group=%1$s
+                      steps:
+                        - to: "files:s3://%s/{part}.jsonl"
+                """.formatted(topic, bucket);
+        Cli held = new Cli(folder)
+                .file("application.properties", settings.toString())
+                .file("route.yaml", route)
+                .jvmOption("-D" + StageStopper.ENABLED + "=true")
+                .jvmOption("-D" + StageStopper.STOP_AT + "lake=STAGED");
+
+        try (Cli.Running process = held.start("run", "route.yaml")) {
+            await().atMost(Duration.ofMinutes(2))
+                    .until(() -> process.err().contains(StageStopper.news("lake", "ended")));
+            broker.send(topic, 0, List.of("{\"id\":1}", "{\"id\":2}", "{\"id\":3}"));
+            await().atMost(Duration.ofMinutes(2))
+                    .until(() -> process.err().contains(StageStopper.news("lake", "stopped")));
+        }
+        broker.send(topic, 0, List.of("{\"id\":4}", "{\"id\":5}"));
+        Cli.Result restart = new Cli(folder).run("run", "route.yaml", "--once");
+
+        assertThat(restart.exitCode()).as(restart.err()).isZero();
+        assertThat(rows(s3.keys(bucket).stream()
+                        .map(key -> s3.text(bucket, key))
+                        .toList()))
+                .containsExactly("1", "2", "3", "4", "5");
+        assertThat(s3.openUploads(bucket)).isEmpty();
     }
 
     private static List<String> rows(List<String> jsonLines) {

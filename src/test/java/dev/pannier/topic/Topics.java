@@ -53,7 +53,7 @@ final class Topics implements AutoCloseable {
     }
 
     TopicSink sink(String topic, RecordFormat format, String... key) {
-        return sink(topic, format, TopicShape.BROKER_DEFAULTS, key);
+        return sink(topic, format, new TopicShape(Optional.empty(), Optional.empty(), Optional.empty()), key);
     }
 
     TopicSink sink(String topic, RecordFormat format, TopicShape shape, String... key) {

@@ -7,6 +7,8 @@ import org.jspecify.annotations.Nullable;
 import org.quartz.JobPersistenceException;
 import org.quartz.impl.jdbcjobstore.InvalidConfigurationException;
 import org.quartz.impl.jdbcjobstore.JobStoreTX;
+import org.quartz.utils.ConnectionProvider;
+import org.quartz.utils.DBConnectionManager;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,11 +20,14 @@ final class SharedJobStore extends JobStoreTX {
     /** Firings that are later than this collapse into one; those less late are each made up for. */
     private static final long MISFIRE_MILLIS = 2000;
 
+    private static final String UNUSED = "pannier";
+
     private final StoreConnections connections;
 
     SharedJobStore(StoreConnections connections) throws InvalidConfigurationException {
         this.connections = connections;
-        setDataSource(StoreConnections.NAME);
+        DBConnectionManager.getInstance().addConnectionProvider(UNUSED, new NoProvider());
+        setDataSource(UNUSED);
         setDriverDelegateClass(connections.flavour().delegate().getName());
         setTablePrefix(QuartzTables.PREFIX);
         setIsClustered(true);
@@ -55,5 +60,19 @@ final class SharedJobStore extends JobStoreTX {
         if (connection != null) {
             connections.giveBack(connection);
         }
+    }
+
+    /** Quartz wants a provider to shut down. They are listed for the whole JVM, so the real connections stay out of it. */
+    private static final class NoProvider implements ConnectionProvider {
+        @Override
+        public Connection getConnection() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public void initialize() {}
+
+        @Override
+        public void shutdown() {}
     }
 }

@@ -17,8 +17,6 @@ import org.slf4j.LoggerFactory;
 
 /** The few connections that all of a node's schedulers share. Thread-safe. */
 final class StoreConnections implements AutoCloseable {
-    static final String NAME = "pannier";
-
     private static final Logger LOG = LoggerFactory.getLogger(StoreConnections.class);
     private static final int KEPT = 3;
     private static final int CHECK_SECONDS = 10;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.pannier.state.JdbcStateStore;
+import dev.pannier.testing.MariaDbServer;
 import dev.pannier.testing.PostgresServer;
 import dev.pannier.testing.Sql;
 import java.nio.file.Path;
@@ -62,6 +63,11 @@ class ClusterTest {
     @Test
     void nodesThatStartTogetherCreateTheTablesAndFireOnce() {
         firesOnce(database.url());
+    }
+
+    @Test
+    void soTheyDoOnMariaDb() {
+        firesOnce(MariaDbServer.shared().newDatabase());
     }
 
     private void firesOnce(String url) {
