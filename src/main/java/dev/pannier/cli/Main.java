@@ -1,5 +1,6 @@
 package dev.pannier.cli;
 
+import org.sqlite.SQLiteJDBCLoader;
 import dev.pannier.rows.ConfigurationException;
 import dev.pannier.run.Failures;
 import java.util.List;
@@ -49,10 +50,26 @@ public final class Main {
 
     public static void main(String[] args) {
         System.setProperty("java.util.logging.manager", Logging.LastingManager.class.getName());
-        System.exit(execute(args));
+        if (args.length > 0 && args[0].equals("run")) {
+    loadSqliteMeanwhile();
+}
+System.exit(execute(args));
     }
 
-    private static int execute(String... args) {
+    /** Every run opens the state, and its native library can be unpacked on another core while Camel starts. */
+private static void loadSqliteMeanwhile() {
+    Thread loading = new Thread(() -> {
+        try {
+            SQLiteJDBCLoader.initialize();
+        } catch (Exception e) {
+            LoggerFactory.getLogger(Main.class).debug("SQLite did not load; whatever needs it will say so", e);
+        }
+    });
+    loading.setDaemon(true);
+    loading.start();
+}
+
+private static int execute(String... args) {
         // Reading a command's annotations is a noticeable part of a short run, so only the one named is read.
         CommandLine line = COMMANDS.stream()
                 .filter(command -> args.length > 0 && command.name().equals(args[0]))
