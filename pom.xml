@@ -14,6 +14,8 @@
     <camel.version>4.22.3</camel.version>
     <kafka.version>4.3.2</kafka.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <!-- Tests of several processes that take minutes; .ci/run includes them. -->
+    <excludedGroups>slow</excludedGroups>
     <camel.generated>${project.build.directory}/generated-camel</camel.generated>
   </properties>
 

@@ -1,5 +1,6 @@
 package dev.pannier.crash;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -16,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Exactly once into a topic and out of it, through a restart of the broker too. It takes CrashTest's properties. */
+@Tag("slow")
 class KafkaCrashTest {
     /** The length that begins the broker's reply to a commit, and to little else. */
     private static final String COMMIT_REPLY = "\0\0\0\026";

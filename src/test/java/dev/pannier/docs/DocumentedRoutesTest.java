@@ -1,5 +1,6 @@
 package dev.pannier.docs;
 
+import dev.pannier.testing.S3Server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.cli.InProcess;
@@ -50,7 +51,11 @@ class DocumentedRoutesTest {
 
     private static List<String> problems(String routes) {
         InProcess pannier = new InProcess(dir).property("camel.component.kafka.brokers", "127.0.0.1:9092");
-        String plain = routes.replace("{{env:", "{{");
+        S3Server.shared().properties().forEach(pannier::property);
+        // A stock S3 endpoint looks for its bucket as it starts, and a bean's class must exist.
+        String plain = routes.replace("{{env:", "{{")
+                .replaceAll("aws2-s3:[\\w-]+", "aws2-s3:" + S3Server.shared().newBucket())
+                .replaceAll("com\\.example\\.\\w+", "java.util.ArrayList");
         PROPERTY.matcher(plain)
                 .results()
                 .forEach(property -> pannier.property(

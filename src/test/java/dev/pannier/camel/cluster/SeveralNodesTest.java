@@ -1,5 +1,6 @@
 package dev.pannier.camel.cluster;
 
+import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Three processes run the same routes. One is killed and one is paused, each in the middle of a run. */
 @DisabledOnOs(OS.WINDOWS)
+@Tag("slow")
 class SeveralNodesTest {
     private static final Duration WAIT = Duration.ofMinutes(3);
     private static final String ROUTES = """
