@@ -1,10 +1,10 @@
 package dev.pannier.cli;
 
-import org.sqlite.SQLiteJDBCLoader;
 import dev.pannier.rows.ConfigurationException;
 import dev.pannier.run.Failures;
 import java.util.List;
 import org.slf4j.LoggerFactory;
+import org.sqlite.SQLiteJDBCLoader;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -51,25 +51,25 @@ public final class Main {
     public static void main(String[] args) {
         System.setProperty("java.util.logging.manager", Logging.LastingManager.class.getName());
         if (args.length > 0 && args[0].equals("run")) {
-    loadSqliteMeanwhile();
-}
-System.exit(execute(args));
+            loadSqliteMeanwhile();
+        }
+        System.exit(execute(args));
     }
 
     /** Every run opens the state, and its native library can be unpacked on another core while Camel starts. */
-private static void loadSqliteMeanwhile() {
-    Thread loading = new Thread(() -> {
-        try {
-            SQLiteJDBCLoader.initialize();
-        } catch (Exception e) {
-            LoggerFactory.getLogger(Main.class).debug("SQLite did not load; whatever needs it will say so", e);
-        }
-    });
-    loading.setDaemon(true);
-    loading.start();
-}
+    private static void loadSqliteMeanwhile() {
+        Thread loading = new Thread(() -> {
+            try {
+                SQLiteJDBCLoader.initialize();
+            } catch (Exception e) {
+                LoggerFactory.getLogger(Main.class).debug("SQLite did not load; whatever needs it will say so", e);
+            }
+        });
+        loading.setDaemon(true);
+        loading.start();
+    }
 
-private static int execute(String... args) {
+    private static int execute(String... args) {
         // Reading a command's annotations is a noticeable part of a short run, so only the one named is read.
         CommandLine line = COMMANDS.stream()
                 .filter(command -> args.length > 0 && command.name().equals(args[0]))

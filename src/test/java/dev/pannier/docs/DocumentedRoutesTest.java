@@ -1,9 +1,9 @@
 package dev.pannier.docs;
 
-import dev.pannier.testing.S3Server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.cli.InProcess;
+import dev.pannier.testing.S3Server;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -36,7 +36,8 @@ final class MySqlSession extends Session {
                 // Long keys are otherwise sorted and grouped by their first kilobyte.
                 "max_sort_length", "4096"));
         if (mariaDb) {
-            // From 3 on it prefers a hash join to the primary key, and scans the table once for each small buffer of rows.
+            // From 3 on it prefers a hash join to the primary key, and scans the table once for each small buffer of
+            // rows.
             settings.put("join_cache_level", "2");
         }
         execute(set(settings.keySet(), name -> "@pannier_" + name + " = @@" + name));
