@@ -218,6 +218,13 @@
       <version>1.18.0</version>
     </dependency>
 
+    <!-- The PostgreSQL driver's classes carry these annotations, and the compiler warns without them. -->
+    <dependency>
+      <groupId>org.checkerframework</groupId>
+      <artifactId>checker-qual</artifactId>
+      <version>3.55.1</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
@@ -445,11 +452,10 @@
             <configuration>
               <outputFile>${project.build.directory}/pannier.jar</outputFile>
               <artifactSet>
-                <!-- The asynchronous AWS client, and annotations. -->
+                <!-- The asynchronous AWS client. -->
                 <excludes>
                   <exclude>io.netty</exclude>
                   <exclude>software.amazon.awssdk:netty-nio-client</exclude>
-                  <exclude>org.checkerframework</exclude>
                 </excludes>
               </artifactSet>
             </configuration>
@@ -478,7 +484,6 @@
                   <exclude>org.apache.commons:commons-csv</exclude>
                   <exclude>org.apache.httpcomponents.*</exclude>
                   <exclude>org.apache.kafka</exclude>
-                  <exclude>org.checkerframework</exclude>
                   <exclude>org.eclipse.angus</exclude>
                   <exclude>org.glassfish.jaxb</exclude>
                   <exclude>org.quartz-scheduler</exclude>

@@ -31,7 +31,6 @@ final class Changes {
     private final String change;
     private final @Nullable String matches;
     private final long[] counts = new long[DELETE + 1];
-    private boolean stagingIsIndexed;
 
     /** Creates its scratch tables, so it comes before {@link TableLoad#begin}. */
     Changes(TableLoad load, Staging staging, List<TableColumn> keys) throws SQLException {
@@ -51,8 +50,7 @@ final class Changes {
         }
         if (matches != null || !session.joinsWithoutIndex()) {
             session.index(name, keys);
-            session.index(staging.name(), keys);
-            stagingIsIndexed = true;
+            staging.index(keys);
         }
         session.analyze(staging.name(), keys);
     }
@@ -123,9 +121,8 @@ final class Changes {
 
     /** The condition, on the table under its own name, that the input lacks a row's key. */
     Clause notInInput() throws SQLException {
-        if (!stagingIsIndexed && session.rollsBackDdl()) {
-            session.index(staging.name(), keys);
-            stagingIsIndexed = true;
+        if (session.rollsBackDdl()) {
+            staging.index(keys);
         }
         return Clause.of("NOT " + session.isIn(load.target().table(), staging.name(), keys, Clause.TRUE.sql()));
     }

@@ -29,6 +29,7 @@ final class Staging {
     private final Places places;
     private final DistinctKeys distinct;
     private final Set<List<TableColumn>> checkedKeys = new HashSet<>();
+    private final Set<List<TableColumn>> indexedKeys = new HashSet<>();
     private String name;
     private long received;
     private long removed;
@@ -94,6 +95,18 @@ final class Staging {
     void checkKeys() throws IOException, SQLException {
         if (load.mustCheckKeys()) {
             refuseRepeats(target.keys());
+            if (!session.rollsBackDdl()) {
+                // Neither side of a later comparison with the table may have an index, and by then making one would
+                // commit.
+                index(target.keys());
+            }
+        }
+    }
+
+    /** Makes the rows searchable by these columns, unless they are already. */
+    void index(List<TableColumn> keys) throws SQLException {
+        if (indexedKeys.add(keys)) {
+            session.index(name, keys);
         }
     }
 

@@ -167,6 +167,13 @@ final class MySqlSession extends Session {
         return execute("DELETE T FROM " + join(table, scratch, keys) + " WHERE " + condition);
     }
 
+    /** The server indexes the result of an IN once, but would scan a scratch table for each row under EXISTS. */
+    @Override
+    public String isIn(Table table, String scratch, List<TableColumn> keys, String condition) {
+        return "COALESCE((" + names(dialect.quote(table.name().name()) + ".", keys) + ") IN (SELECT "
+                + names("S.", keys) + " FROM " + scratch + " S WHERE " + condition + "), FALSE)";
+    }
+
     @Override
     public void lockRows(Clause query) throws SQLException {
         count(Clause.of("(", query, " FOR UPDATE) locked"));

@@ -227,7 +227,7 @@ public class Session implements AutoCloseable {
     }
 
     /** The condition, on the table under its own name, that a row's key is that of a scratch row meeting the other. */
-    public final String isIn(Table table, String scratch, List<TableColumn> keys, String condition) {
+    public String isIn(Table table, String scratch, List<TableColumn> keys, String condition) {
         return "EXISTS (SELECT 1 FROM " + scratch + " S WHERE "
                 + match(dialect.quote(table.name().name()), keys) + " AND " + condition + ")";
     }
