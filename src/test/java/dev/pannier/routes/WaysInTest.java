@@ -123,7 +123,9 @@ class WaysInTest {
         shell(
                 0,
                 "java -cp " + Files.readString(TOOLS.resolve("embedding.classpath"))
-                        + " -Dpannier.once=true -Dpannier.exit=true org.apache.camel.main.Main -r 'file:routes/*.yaml'");
+                        + " -Dpannier.once=true -Dpannier.exit=true"
+                        + " -Dcamel.main.routesIncludePattern=$(printf 'file:%s\\n' routes/*.yaml | paste -sd,)"
+                        + " org.apache.camel.main.Main");
 
         assertLoaded(folder);
     }
