@@ -30,7 +30,7 @@ final class RouteDefaults implements ModelLifecycleStrategy {
         if (from != null
                 && StockTriggers.isClock(String.valueOf(from.getUri()))
                 && pannier.settings().once()) {
-            from.setUri("timer:once-" + timers.incrementAndGet() + "?delay=0&repeatCount=1");
+            from.setUri(StockTriggers.firingNow(from.getUri(), timers.incrementAndGet()));
         }
     }
 

@@ -140,7 +140,7 @@ final class RouteSequence implements RunListener {
 
     private boolean isOneOff(Route route) {
         if (!(route.getEndpoint() instanceof PannierEndpoint source)) {
-            return StockTriggers.firesOnce(route.getEndpoint());
+            return StockTriggers.isOneOff(route.getEndpoint());
         }
         try (Feed feed = source.feed()) {
             return source.schedule().isEmpty() && !(feed instanceof Feed.Continuous);

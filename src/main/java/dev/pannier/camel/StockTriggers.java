@@ -13,6 +13,7 @@ final class StockTriggers {
     /** A consumer with no notion of a firing, such as {@code kafka:}, has had its one run after this much silence. */
     static final Duration QUIET = Duration.ofSeconds(10);
 
+    private static final String STAND_IN = "schedule-run-once-";
     private static final Set<String> CLOCKS = Set.of("timer", "quartz", "cron", "scheduler");
     private static final Set<String> CALLED = Set.of("direct", "seda", "kamelet", "stub");
 
@@ -33,6 +34,17 @@ final class StockTriggers {
 
     static boolean isClock(String uri) {
         return CLOCKS.contains(uri.replaceFirst("(?s):.*", ""));
+    }
+
+    /** A timer that stands in for this clock when every route is to run once. */
+    static String firingNow(String clockUri, int number) {
+        boolean oneOff = clockUri.matches("(?s)timer:.*[?&]repeatCount=1(&.*)?");
+        return "timer:" + (oneOff ? "once-" : STAND_IN) + number + "?delay=0&repeatCount=1";
+    }
+
+    /** True for a timer that was written to fire one time, and so is no schedule. */
+    static boolean isOneOff(Endpoint endpoint) {
+        return firesOnce(endpoint) && !endpoint.getEndpointUri().startsWith("timer://" + STAND_IN);
     }
 
     static boolean firesOnce(Endpoint endpoint) {

@@ -2,7 +2,12 @@ package dev.pannier.cli;
 
 import dev.pannier.rows.ConfigurationException;
 import dev.pannier.run.Failures;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.camel.FailedToCreateRouteException;
 import org.apache.camel.NoSuchEndpointException;
 import org.apache.camel.model.ModelCamelContext;
@@ -45,7 +50,8 @@ final class RouteFault extends RuntimeException {
             String name = file.getLocation();
             String message = Failures.describe(e);
             throw new ConfigurationException(
-                    message.startsWith(name) ? message : name + inYaml(e), new RouteFault(name, null, e));
+                    message.startsWith(name) ? message : name + oddIndent(file).orElseGet(() -> inYaml(e)),
+                    new RouteFault(name, null, e));
         }
     }
 
@@ -65,6 +71,22 @@ final class RouteFault extends RuntimeException {
                 file + ", line " + route.get().getInput().getLineNumber() + ", route "
                         + route.get().getId() + ": " + cause,
                 new RouteFault(file, route.get().getId(), failure));
+    }
+
+    /** Text pasted from a web page or typed with an input method has spaces that YAML does not take for indentation. */
+    private static Optional<String> oddIndent(Resource file) {
+        try (InputStream in = file.getInputStream()) {
+            List<String> lines = new String(in.readAllBytes(), StandardCharsets.UTF_8)
+                    .lines()
+                    .toList();
+            return IntStream.range(0, lines.size())
+                    .filter(line -> lines.get(line).matches(" *[\\u00a0\\u3000].*"))
+                    .mapToObj(line -> ", line " + (line + 1)
+                            + ": it is indented with non-breaking or full-width spaces; replace them with plain ones")
+                    .findFirst();
+        } catch (IOException unreadable) {
+            return Optional.empty();
+        }
     }
 
     /** The innermost marked exception is the one nearest to the fault. */

@@ -131,6 +131,12 @@ class FreeTextTest {
     }
 
     @Test
+    void namesPastedSpacesAsTheCause() {
+        assertThatThrownBy(() -> new InProcess(dir).once("- from:\n\u00a0\u00a0\u00a0\u00a0uri: files:in.csv\n"))
+                .hasMessageStartingWith("route.yaml, line 2: it is indented with non-breaking");
+    }
+
+    @Test
     void namesEveryMistakeWithItsLineBeforeAnythingRuns() {
         assertThatThrownBy(() -> new InProcess(dir).once("""
                 - from:

@@ -46,11 +46,12 @@ class ScheduleTest {
     @Test
     void oneOffRoutesRunInFileOrderAndThenScheduledOnes() {
         InProcess.Result result = pannier.once(route("scheduled", "files:{{dir}}/a.csv?every=1h&read=all&settle=0")
+                + "- route: {id: clock, from: {uri: 'timer:t?period=9', steps: [poll: 'files:{{dir}}/z.csv?settle=0', to: 'rows:discard']}}\n"
                 + route("z", "files:{{dir}}/in.csv")
                 + route("a", "files:{{dir}}/z.csv"));
 
         assertThat(result.error()).isEmpty();
-        assertThat(ids(result.reports())).containsExactly("z", "a", "scheduled");
+        assertThat(ids(result.reports())).containsExactly("z", "a", "scheduled", "clock");
     }
 
     @Test
