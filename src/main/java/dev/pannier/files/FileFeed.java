@@ -3,7 +3,9 @@ package dev.pannier.files;
 import dev.pannier.format.FileReader;
 import dev.pannier.rows.Schema;
 import dev.pannier.run.Extent;
+import dev.pannier.run.Failures;
 import dev.pannier.run.Feed;
+import dev.pannier.run.Memo;
 import dev.pannier.run.RunReport;
 import dev.pannier.run.Source;
 import dev.pannier.run.Tally;
@@ -129,21 +131,41 @@ public final class FileFeed implements Feed {
                 return listing.with(triage.select(listing.files()));
             }
 
-            private void ended(RunReport report, Finder.Listing read, List<StoredFile> taken) throws IOException {
+            private void ended(
+                    RunReport report, Finder.Listing read, List<StoredFile> taken, Optional<WholeInput> whole) {
                 Triage.Verdict verdict = Triage.judge(report, taken);
-                boolean whole = options.extent() == Extent.WHOLE;
-                more = !whole && triage.advance(verdict, taken);
+                more = options.extent() != Extent.WHOLE && triage.advance(verdict, taken);
                 if (report.run().dryRun()) {
                     return;
                 }
-                if (report.outcome().succeeded()) {
-                    mover.moveLoaded(read, time);
-                } else if (verdict.culprit().isPresent() && (whole || taken.size() == 1)) {
-                    // The rest of a whole input goes with its bad file, or the next run would take it for the whole.
-                    mover.moveFailed(whole ? read : read.with(taken), time);
+                boolean loaded = report.outcome().succeeded();
+                Departure.Stage stage = loaded ? Departure.Stage.MOVING_LOADED : Departure.Stage.MOVING_FAILED;
+                boolean due = loaded || verdict.culprit().isPresent();
+                try {
+                    if (whole.isPresent()) {
+                        // The rest of a whole input goes with its bad file, or the next run would take it for the
+                        // whole.
+                        if (!whole.get().finishesEarlierMove() && due) {
+                            whole.get().move(stage, time);
+                        }
+                    } else if (loaded || (due && taken.size() == 1)) {
+                        mover.moveSome(loaded ? read : read.with(taken), stage, time);
+                    }
+                } catch (IOException | RuntimeException e) {
+                    throw new StoreException(
+                            (loaded ? "the rows were loaded, but " : "") + "a file could not be moved: "
+                                    + Failures.describe(e),
+                            e);
                 }
             }
         };
+    }
+
+    /** Empty unless the source is a whole input that is moved. */
+    Optional<WholeInput> wholeInput(Finder.Listing listing, Memo memo) {
+        return options.extent() == Extent.WHOLE && mover.movesAny()
+                ? Optional.of(new WholeInput(store, mover, memo, listing))
+                : Optional.empty();
     }
 
     Store store() {

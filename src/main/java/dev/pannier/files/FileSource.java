@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ final class FileSource implements Source {
     private final Ending ending;
     private final Set<StoredFile> taken = new TreeSet<>(Comparator.comparing(StoredFile::location));
     private Finder.@Nullable Listing listing;
+    private Optional<WholeInput> whole = Optional.empty();
 
     @FunctionalInterface
     interface Lister {
@@ -36,7 +38,7 @@ final class FileSource implements Source {
     @FunctionalInterface
     interface Ending {
         /** {@code taken} are those of the listed files that some sink had not got yet. */
-        void ended(RunReport report, Finder.Listing listing, List<StoredFile> taken) throws IOException;
+        void ended(RunReport report, Finder.Listing listing, List<StoredFile> taken, Optional<WholeInput> whole);
     }
 
     FileSource(FileFeed feed, Lister lister, Ending ending) {
@@ -63,7 +65,7 @@ final class FileSource implements Source {
 
     @Override
     public Memory memory(Repeat repeat) {
-        return skipsLoaded(repeat) || options.moveTo().isPresent() ? Memory.LEDGER : Memory.NONE;
+        return skipsLoaded(repeat) ? Memory.LEDGER : Memory.NONE;
     }
 
     private boolean skipsLoaded(Repeat repeat) {
@@ -77,27 +79,22 @@ final class FileSource implements Source {
 
     @Override
     public Extract open(Reading reading) throws IOException {
-        Finder.Listing found = listing();
+        Finder.Listing found = listing(reading);
         if (!found.waiting().isEmpty()) {
             reading.tally().note(found.waiting());
         }
         feed.passedOver().ifPresent(reading.tally()::note);
+        if (whole.isPresent() && !whole.get().admits(reading, options.allowEmpty())) {
+            return Extract.NOTHING;
+        }
         if (found.files().isEmpty()) {
             return withoutFiles(found, reading);
         }
-        if (memory(reading.repeat()) == Memory.NONE) {
+        if (!skipsLoaded(reading.repeat())) {
             take(found.files());
             return extract(found.files(), reading, inputs -> Map.of());
         }
         LoadedFiles loaded = new LoadedFiles(feed.store(), reading, feed.touched());
-        if (!skipsLoaded(reading.repeat())) {
-            if (loaded.areRestOfLast(found.files())) {
-                reading.tally().note(Plural.of(found.files().size(), "file") + " already loaded, but not yet moved");
-                return Extract.NOTHING;
-            }
-            take(found.files());
-            return extract(found.files(), reading, loaded::recordOnly);
-        }
         List<StoredFile> files = loaded.missingFrom(found.files());
         if (files.size() < found.files().size() && (extent() == Extent.WHOLE || !options.scheduled())) {
             reading.tally()
@@ -112,9 +109,11 @@ final class FileSource implements Source {
         return extract(files, reading, loaded::record);
     }
 
-    private synchronized Finder.Listing listing() throws IOException {
+    private synchronized Finder.Listing listing(Reading reading) throws IOException {
         if (listing == null) {
-            listing = lister.list();
+            Finder.Listing found = lister.list();
+            whole = feed.wholeInput(found, reading.memo());
+            listing = found;
         }
         return listing;
     }
@@ -125,14 +124,14 @@ final class FileSource implements Source {
 
     /** An empty inbox is no news, but an input that should be there and is not must never pass for one without rows. */
     private Extract withoutFiles(Finder.Listing found, Reading reading) {
-        boolean whole = extent() == Extent.WHOLE;
-        if (whole && options.allowEmpty() && found.waiting().isEmpty()) {
+        boolean isWhole = extent() == Extent.WHOLE;
+        if (isWhole && options.allowEmpty() && found.waiting().isEmpty()) {
             return feed.declaredSchema()
                     .<Extract>map(schema -> () -> Batches.of(schema, List.of()))
                     .orElse(Extract.NOTHING);
         }
         boolean drained = options.moveTo().isPresent();
-        boolean expected = whole
+        boolean expected = isWhole
                 ? options.scheduled() && (drained || !found.waiting().isEmpty())
                 : options.scheduled()
                         || options.allowEmpty()
@@ -189,9 +188,9 @@ final class FileSource implements Source {
     }
 
     @Override
-    public synchronized void end(RunReport report) throws IOException {
+    public synchronized void end(RunReport report) {
         if (listing != null) {
-            ending.ended(report, listing, List.copyOf(taken));
+            ending.ended(report, listing, List.copyOf(taken), whole);
         }
     }
 }

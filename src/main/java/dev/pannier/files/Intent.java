@@ -3,17 +3,12 @@ package dev.pannier.files;
 import dev.pannier.run.Extent;
 import dev.pannier.run.LostOutputException;
 import java.io.IOException;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.Stream;
 
 /**
  * A committed load's remaining moves. Each can be made again, so a crash at any point is mended by starting over.
@@ -92,45 +87,27 @@ record Intent(
         }
     }
 
-    /** One line for each move, with its words URL-encoded. It is stored, so later versions must go on reading it. */
+    /** One line for each move. */
     String encode() {
-        StringBuilder text = new StringBuilder();
-        line(text, "publish", ifExists.name(), extent.name());
-        placements.forEach(file -> line(text, "place", file.location(), file.fingerprint(), file.token()));
-        removals.forEach(location -> line(text, "remove", location));
-        doneFile.ifPresent(location -> line(text, "done", location));
-        staging.forEach(leftover -> line(text, "discard", leftover));
+        WordLines text = new WordLines();
+        text.add("publish", ifExists.name(), extent.name());
+        placements.forEach(file -> text.add("place", file.location(), file.fingerprint(), file.token()));
+        removals.forEach(location -> text.add("remove", location));
+        doneFile.ifPresent(location -> text.add("done", location));
+        staging.forEach(leftover -> text.add("discard", leftover));
         return text.toString();
     }
 
-    private static void line(StringBuilder text, String move, String... words) {
-        text.append(move);
-        for (String word : words) {
-            text.append(' ')
-                    .append(URLEncoder.encode(word, StandardCharsets.UTF_8).replace("%2F", "/"));
-        }
-        text.append('\n');
-    }
-
     static Intent decode(String text) {
-        List<String> head = moves(text, "publish").findFirst().orElseThrow();
+        List<String> head = WordLines.find(text, "publish").findFirst().orElseThrow();
         return new Intent(
                 IfExists.valueOf(head.get(0)),
                 Extent.valueOf(head.get(1)),
-                moves(text, "place")
+                WordLines.find(text, "place")
                         .map(words -> new Placement(words.get(0), words.get(1), words.get(2)))
                         .toList(),
-                moves(text, "remove").map(words -> words.get(0)).toList(),
-                moves(text, "done").map(words -> words.get(0)).findFirst(),
-                moves(text, "discard").map(words -> words.get(0)).toList());
-    }
-
-    private static Stream<List<String>> moves(String text, String move) {
-        return text.lines()
-                .filter(line -> line.startsWith(move + " "))
-                .map(line -> Arrays.stream(line.split(" "))
-                        .skip(1)
-                        .map(word -> URLDecoder.decode(word, StandardCharsets.UTF_8))
-                        .toList());
+                WordLines.find(text, "remove").map(words -> words.get(0)).toList(),
+                WordLines.find(text, "done").map(words -> words.get(0)).findFirst(),
+                WordLines.find(text, "discard").map(words -> words.get(0)).toList());
     }
 }

@@ -11,9 +11,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
 
 /**
  * What one sink has got of a source's files. The ledger maps each location to {@code FINGERPRINT VERSION}: the version
@@ -102,29 +100,6 @@ final class LoadedFiles {
         }
         renewed.forEach(this::enter);
         return Map.of(Source.ONLY_SLOT, position());
-    }
-
-    /** As {@link #record}, and forgets every other file. */
-    Map<String, String> recordOnly(List<FileInput> inputs) throws IOException {
-        Set<String> kept = inputs.stream().map(FileInput::name).collect(Collectors.toSet());
-        Ledger ledger = reading.ledger();
-        ledger.forEach((location, entry) -> {
-            if (!kept.contains(location)) {
-                ledger.remove(location);
-            }
-        });
-        return record(inputs);
-    }
-
-    /**
-     * Whether these are some but not all of the very files last entered by {@link #recordOnly}, as when moving them was
-     * cut short. Taken for a whole input, they would replace the target with a part of itself.
-     */
-    boolean areRestOfLast(List<StoredFile> files) {
-        Map<String, String> versions = new HashMap<>();
-        reading.ledger().forEach((location, entry) -> versions.put(location, entry.split(" ", 2)[1]));
-        return files.size() < versions.size()
-                && files.stream().allMatch(file -> file.version().equals(versions.get(file.location())));
     }
 
     private void enter(StoredFile file, String fingerprint) {

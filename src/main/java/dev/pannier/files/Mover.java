@@ -1,13 +1,15 @@
 package dev.pannier.files;
 
 import dev.pannier.rows.ConfigurationException;
-import dev.pannier.run.Failures;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -59,30 +61,56 @@ final class Mover {
         }
     }
 
-    void moveLoaded(Finder.Listing listing, Instant time) {
-        try {
-            move(listing, loaded, time);
-        } catch (IOException | RuntimeException e) {
-            throw new StoreException("the rows were loaded, but a file could not be moved: " + Failures.describe(e), e);
-        }
+    boolean movesAny() {
+        return loaded.isPresent() || failed.isPresent();
     }
 
-    void moveFailed(Finder.Listing listing, Instant time) throws IOException {
-        move(listing, failed, time);
-    }
-
-    /** A done file follows the last of its files, or it would vouch for the next delivery too. */
-    private void move(Finder.Listing listing, Optional<PathTemplate> destination, Instant time) throws IOException {
+    /** Empty if there are no files, or no folder for those at this stage. */
+    Optional<Departure> plan(Finder.Listing listing, Departure.Stage stage, Instant time) throws IOException {
+        Optional<PathTemplate> destination = stage == Departure.Stage.MOVING_LOADED ? loaded : failed;
         if (destination.isEmpty() || listing.files().isEmpty()) {
-            return;
+            return Optional.empty();
         }
         String folder = destination.get().resolve(time, Map.of());
-        Tasks.forEach(listing.files(), file -> move(file, listing.folder(), folder));
-        for (Map.Entry<StoredFile, List<StoredFile>> done : listing.doneFiles().entrySet()) {
-            if (allGone(done.getValue())) {
-                move(done.getKey(), listing.folder(), folder);
+        return Optional.of(new Departure(
+                stage,
+                plan(listing.files(), listing.folder(), folder),
+                plan(listing.doneFiles().keySet(), listing.folder(), folder)));
+    }
+
+    private List<Departure.Move> plan(Collection<StoredFile> files, String from, String to) throws IOException {
+        Map<StoredFile, String> names = new ConcurrentHashMap<>();
+        Tasks.forEach(files, file -> {
+            String wanted = to + file.location().substring(from.length());
+            names.put(file, freeName(wanted));
+        });
+        return files.stream()
+                .map(file -> new Departure.Move(file, Objects.requireNonNull(names.get(file))))
+                .toList();
+    }
+
+    /** For files that stand alone. A done file follows the last of its files, or it would vouch for the next delivery. */
+    void moveSome(Finder.Listing listing, Departure.Stage stage, Instant time) throws IOException {
+        Optional<Departure> departure = plan(listing, stage, time);
+        if (departure.isEmpty()) {
+            return;
+        }
+        move(departure.get().files());
+        for (Departure.Move done : departure.get().doneFiles()) {
+            if (allGone(listing.doneFiles().getOrDefault(done.file(), List.of()))) {
+                move(List.of(done));
             }
         }
+    }
+
+    /** It can be repeated, since it passes over files that are gone. */
+    void move(List<Departure.Move> moves) throws IOException {
+        Tasks.forEach(moves, move -> {
+            String location = freeName(move.destination());
+            if (store.isUnchanged(move.file())) {
+                store.move(move.file(), location);
+            }
+        });
     }
 
     private boolean allGone(List<StoredFile> files) throws IOException {
@@ -95,16 +123,13 @@ final class Mover {
     }
 
     /** A name that is taken gets a number before its extensions: {@code daily~2.csv.gz}. */
-    private void move(StoredFile file, String from, String to) throws IOException {
-        String wanted = to + file.location().substring(from.length());
+    private String freeName(String wanted) throws IOException {
         String name = Locations.name(wanted);
         int stemEnd = wanted.length() - name.replaceFirst("(?s).[^.]*", "").length();
         String location = wanted;
         for (int copy = 2; store.find(location).isPresent(); copy++) {
             location = wanted.substring(0, stemEnd) + "~" + copy + wanted.substring(stemEnd);
         }
-        if (store.isUnchanged(file)) {
-            store.move(file, location);
-        }
+        return location;
     }
 }

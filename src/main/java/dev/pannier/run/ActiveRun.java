@@ -15,9 +15,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A run in progress. It gathers the loads into each sink, and holds what they share until it ends. */
 public final class ActiveRun {
+    private static final Logger LOG = LoggerFactory.getLogger(ActiveRun.class);
+
     /** How many times the route reads its rows. */
     public enum Readers {
         ONE,
@@ -186,6 +190,9 @@ public final class ActiveRun {
                 spool.close();
             }
         } catch (IOException | RuntimeException e) {
+            if (report.failure().isPresent()) {
+                LOG.warn("{}: {}", run.routeId(), Failures.describe(e));
+            }
             report = report(report.failure().or(() -> Optional.of(e)));
         } finally {
             if (lock != null) {

@@ -157,8 +157,9 @@ final class CommitProtocol {
     private Optional<Ready> stage(StartingPoint start, Attempt attempt, RejectLog rejects) throws IOException {
         Staged staged = null;
         boolean shared = keeper.isPresent() || engine.state().isShared();
+        Memo memo = engine.state().memo(run.routeId(), source.identity());
         try (Extract extract = source.open(new SourceReading(
-                active, tally, rejects, sink.repeat(source.extent()), sink.canStartOver(), shared, start, attempt))) {
+                active, tally, rejects, sink.repeat(source.extent()), sink, memo, shared, start, attempt))) {
             if (extract == Extract.NOTHING) {
                 return Optional.empty();
             }

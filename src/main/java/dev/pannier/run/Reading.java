@@ -17,6 +17,9 @@ public interface Reading {
     /** What a repeat would do to the sink that this read is for. */
     Repeat repeat();
 
+    /** See {@link Sink#overwrites}. */
+    boolean overwrites();
+
     /** Whether a {@link TransientException} after the first rows leads to another try. */
     boolean canStartOver();
 
@@ -31,6 +34,9 @@ public interface Reading {
 
     /** Fails if the ledger is lost, since reading on without it could duplicate rows. */
     Ledger ledger();
+
+    /** It can be used until the source has been ended. */
+    Memo memo();
 
     /**
      * For input that cannot be read twice with the same result. If the route has several readers, the first read under a

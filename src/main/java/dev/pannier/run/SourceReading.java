@@ -12,7 +12,8 @@ record SourceReading(
         Tally tally,
         RejectLog log,
         Repeat repeat,
-        boolean canStartOver,
+        Sink sink,
+        Memo memo,
         boolean positionsAreShared,
         StartingPoint start,
         Attempt attempt)
@@ -20,6 +21,16 @@ record SourceReading(
     @Override
     public Run run() {
         return active.run();
+    }
+
+    @Override
+    public boolean overwrites() {
+        return sink.overwrites();
+    }
+
+    @Override
+    public boolean canStartOver() {
+        return sink.canStartOver();
     }
 
     /** A row that the source rejects never reaches the point where rows are counted as read. */

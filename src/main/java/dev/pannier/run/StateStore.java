@@ -25,6 +25,9 @@ public interface StateStore {
     /** The stored attempts of this stream's route and sink, whatever their source, oldest first. */
     List<Attempt> unfinished(StreamKey stream);
 
+    /** The memo of the route's source with this {@link Source#identity}. */
+    Memo memo(String routeId, String source);
+
     /**
      * A stream's positions.
      *

@@ -3,6 +3,7 @@ package dev.pannier.state;
 import dev.pannier.rows.ConfigurationException;
 import dev.pannier.run.Attempt;
 import dev.pannier.run.Durations;
+import dev.pannier.run.Memo;
 import dev.pannier.run.Secrets;
 import dev.pannier.run.StateStore;
 import dev.pannier.run.StreamKey;
@@ -151,6 +152,11 @@ public final class JdbcStateStore implements StateStore, AutoCloseable {
                                 row.getLong(5))),
                 StateTables.key(stream.routeId()),
                 StateTables.key(stream.sink()));
+    }
+
+    @Override
+    public Memo memo(String routeId, String source) {
+        return new StoredMemo(database, new StreamKey(routeId, source, "").id());
     }
 
     @Override

@@ -120,19 +120,57 @@ class DiskSourceTest extends FileSourceContract {
 
     @Test
     void neverTakesTheRestOfAnInterruptedMoveForAWholeInput() throws IOException {
-        put("in/a.csv", 1);
-        put("in/sub/b.csv", 2);
-        area.put("done/sub", "in the way");
-        Feed feed = feed("in/**").moveTo("done", "bad").build();
-
-        assertThat(errors(feed, upsert)).singleElement().asString().contains("the rows were loaded");
-        assertThat(drain(upsert)).containsExactly(1, 2);
-        area.store().delete(area.location("done/sub"));
+        Feed feed = cutShort("done", 1);
 
         assertThat(poll(feed, upsert)).isEmpty();
-        assertThat(area.names()).containsExactly("done/a.csv", "done/sub/b.csv");
+        assertThat(area.names()).containsExactly("done/a.csv", "done/sub/b.csv", "out.csv");
         put("in/a.csv", 1);
         assertThat(poll(feed, upsert)).containsExactly(1);
+    }
+
+    @Test
+    void neverTakesTheRestOfAFailedInputForAWholeOne() throws IOException {
+        Feed feed = cutShort("bad", "x");
+
+        assertThat(errors(feed, replacing())).singleElement().asString().contains("1 file", "failed", "cut short");
+        assertThat(area.names()).containsExactly("bad/a.csv", "bad/sub/b.csv");
+    }
+
+    @Test
+    void refusesToReplaceATargetWithTheRestOfOneInputAndTheStartOfAnother() throws IOException {
+        Feed feed = cutShort("done", 1);
+        put("in/c.csv", 3);
+
+        assertThat(errors(feed, replacing())).singleElement().asString().contains("sub/b.csv", "done/a.csv");
+        assertThat(area.text("out.csv")).isEqualTo("id\n1\n2\n");
+        area.store().delete(area.location("in/sub/b.csv"));
+        assertThat(errors(feed, replacing())).isEmpty();
+        assertThat(area.text("out.csv")).isEqualTo("id\n3\n");
+    }
+
+    @Test
+    void movesADoneFileThatWasLeftBehindBeforeItVouchesForAnotherDelivery() throws IOException {
+        put("in/a.csv", 1);
+        area.put("in/_SUCCESS", "");
+        Path inTheWay = Files.createDirectories(Path.of(area.location("done/_SUCCESS")));
+        Feed feed = feed("in").doneFile("_SUCCESS").moveTo("done", "bad").build();
+        assertThat(errors(feed, replacing())).singleElement().asString().contains("the rows were loaded");
+
+        Files.delete(inTheWay);
+        assertThat(errors(feed, replacing())).isEmpty();
+        assertThat(area.names()).containsExactly("done/_SUCCESS", "done/a.csv", "out.csv");
+    }
+
+    /** Leaves what a kill between two moves would: {@code a.csv} in the folder, and {@code sub/b.csv} in the inbox. */
+    private Feed cutShort(String folder, Object firstId) throws IOException {
+        put("in/a.csv", firstId);
+        put("in/sub/b.csv", 2);
+        Path inTheWay = Files.createDirectories(Path.of(area.location(folder + "/sub/b.csv")));
+        assertThat(errors(feed("in/**").moveTo("done", "bad").build(), replacing()))
+                .hasSize(1);
+        Files.delete(inTheWay);
+        assertThat(area.names()).contains(folder + "/a.csv", "in/sub/b.csv");
+        return feed("in/**").moveTo("done", "bad").build();
     }
 
     @Test

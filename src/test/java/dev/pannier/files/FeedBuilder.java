@@ -12,6 +12,7 @@ final class FeedBuilder {
     private final String path;
     private Extent extent = Extent.WHOLE;
     private boolean repeat;
+    private boolean allowEmpty;
     private Duration settle = Duration.ZERO;
     private String after;
     private String doneFile;
@@ -31,6 +32,11 @@ final class FeedBuilder {
 
     FeedBuilder repeat() {
         repeat = true;
+        return this;
+    }
+
+    FeedBuilder allowEmpty() {
+        allowEmpty = true;
         return this;
     }
 
@@ -62,7 +68,7 @@ final class FeedBuilder {
                 extent,
                 extent == Extent.INCREMENT,
                 repeat,
-                false,
+                allowEmpty,
                 settle,
                 Optional.ofNullable(after),
                 Optional.ofNullable(doneFile),

@@ -207,6 +207,52 @@ abstract class FileSourceContract {
     }
 
     @Test
+    void replacesATargetOnlyWhenAllOfAFailedInputHasComeBack() throws IOException {
+        put("in/a.csv", 1);
+        put("in/b.csv", "x");
+        Feed feed = feed("in").moveTo("done", "bad").build();
+        errors(feed, replacing());
+
+        put("in/b.csv", 2);
+        assertThat(errors(feed, replacing())).singleElement().asString().contains("in/b.csv", "bad/a.csv", "not whole");
+        assertThat(area.names()).containsExactly("bad/a.csv", "bad/b.csv", "in/b.csv");
+
+        put("in/a.csv", 1);
+        assertThat(errors(feed, replacing())).isEmpty();
+        assertThat(area.text("out.csv")).isEqualTo("id\n1\n2\n");
+        put("in/b.csv", 3);
+        assertThat(errors(feed, replacing())).isEmpty();
+    }
+
+    @Test
+    void takesPartOfAFailedInputOnceTheOthersAreThrownAway() throws IOException {
+        put("in/a.csv", 1);
+        put("in/b.csv", "x");
+        Feed feed = feed("in").moveTo("done", "bad").build();
+        errors(feed, replacing());
+
+        put("in/a.csv", 1);
+        area.store().delete(area.location("bad/b.csv"));
+        assertThat(errors(feed, replacing())).isEmpty();
+        assertThat(area.text("out.csv")).isEqualTo("id\n1\n");
+    }
+
+    @Test
+    void doesNotTakeAnInputThatWasSetAsideForAnEmptyOne() throws IOException {
+        put("in/a.csv", "x");
+        Feed feed = feed("in").allowEmpty().moveTo("done", "bad").build();
+        errors(feed, replacing());
+
+        assertThat(errors(feed, replacing())).singleElement().asString().contains("bad/a.csv");
+        assertThat(area.names()).containsExactly("bad/a.csv");
+    }
+
+    /** A sink in which each run takes the place of the one before. */
+    protected Sink replacing() {
+        return area.sink("out.csv", Area.REPLACE);
+    }
+
+    @Test
     void waitsForEachFilesDoneFile() throws IOException {
         Feed feed =
                 feed("in").inbox().doneFile("{base}.ok").moveTo("done", "bad").build();
