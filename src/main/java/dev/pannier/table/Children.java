@@ -26,6 +26,13 @@ final class Children {
      * @param survives which rows stay, for a table that refers to itself
      */
     void refuseToOrphan(Clause doomed, Clause survives) throws SQLException {
+        if (load.hiddenChild().isPresent() && session.first(doomed, row -> true).isPresent()) {
+            throw new PannierException(
+                    "this load would delete rows of " + load.target().name()
+                            + ", and with them any that refer to those in "
+                            + load.hiddenChild().get()
+                            + ". This user may not read that table to find out, so nothing was written. Grant SELECT on it");
+        }
         // A dry run has not moved the rows that refer to their own table, and cannot leave the others to the database.
         List<Reference> references = load.target().surroundings().references().stream()
                 .filter(reference -> load.isDryRun() ? !load.target().isItself(reference) : !reference.guardsItself())

@@ -52,6 +52,16 @@ final class Fitter {
         return input.map(target.schema(), new Fitter(input, target, write, rejects)::fit);
     }
 
+    /** Rejects the rows that {@link #fit} would, and leaves the others as they are. */
+    static Batches screen(Batches input, Target target, TableWrite write, Rejects rejects) {
+        Fitter fitter = new Fitter(input, target, write, rejects);
+        return input.map(input.schema(), batch -> {
+            RowFaults faults = new RowFaults(batch);
+            fitter.convert(batch, faults);
+            return faults.removeFrom(batch, rejects);
+        });
+    }
+
     /** MySQL's BOOLEAN is a small number, so text for it may be either. */
     private static Conversion conversion(Column from, TableColumn to, ZoneId zone) {
         boolean isNumberOrTruth = to.typeName().equals("boolean") && to.type().kind() == ColumnType.Kind.LONG;
@@ -86,6 +96,10 @@ final class Fitter {
 
     private Batch fit(Batch batch) {
         RowFaults faults = new RowFaults(batch);
+        return faults.removeFrom(batch.withColumns(convert(batch, faults)), rejects);
+    }
+
+    private List<Vector> convert(Batch batch, RowFaults faults) {
         if (target.columns().isEmpty() && batch.size() > 0) {
             throw new PannierException(batch.origin().place(0) + ": the input has no columns to load");
         }
@@ -109,7 +123,7 @@ final class Fitter {
         if (target.takesDeletes()) {
             columns.add(Objects.requireNonNull(deletes));
         }
-        return faults.removeFrom(batch.withColumns(columns), rejects);
+        return columns;
     }
 
     private LongVector deletes(Batch batch, RowFaults faults) {

@@ -40,7 +40,9 @@ final class Replacement {
 
     /** Rows that others refer to have to stay where they are. */
     boolean mustCompare() {
-        return !keys.isEmpty() && !target.surroundings().references().isEmpty();
+        return !keys.isEmpty()
+                && (!target.surroundings().references().isEmpty()
+                        || load.hiddenChild().isPresent());
     }
 
     /** True if leaving an equal row alone gives just what rewriting it would. */

@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -100,14 +99,17 @@ final class Shaper {
                 added.stream().map(TableColumn::name).collect(Collectors.toSet()));
     }
 
-    /** @param created is told of a table that stays even if the load rolls back */
-    Shaped apply(Optional<Shaped> seen, Schema input, Consumer<TableName> created) throws SQLException {
+    /** @param leftovers is told of a table or column that stays even if the load rolls back */
+    Shaped apply(Optional<Shaped> seen, Schema input, Leftovers leftovers) throws SQLException {
         TableName name = seen.isPresent() ? seen.get().table().name() : catalog.nameForNew(typedName);
         session.takeTurn(name);
         Optional<Shaped> found = find();
         List<Column> columns = newColumns(found, input);
         if (found.isPresent()) {
             for (Column column : columns) {
+                if (!session.rollsBackDdl()) {
+                    leftovers.added(found.get().table().name(), nameOf(column));
+                }
                 session.execute(
                         "ALTER TABLE " + dialect.quote(found.get().table().name()) + " ADD " + definition(column));
             }
@@ -126,7 +128,7 @@ final class Shaper {
         }
         new RunsTable(session, name).forgetAll();
         if (!session.rollsBackDdl()) {
-            created.accept(name);
+            leftovers.created(name);
         }
         session.execute(
                 "CREATE TABLE " + dialect.quote(name) + " (" + String.join(", ", parts) + ")" + dialect.tableOptions());

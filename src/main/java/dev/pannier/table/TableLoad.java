@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** One load from its first row to its commit: the session, the target, and the steps that every mode shares. */
@@ -28,6 +29,7 @@ final class TableLoad {
     private final Consumer<TableName> leftovers;
     private final List<Closeable> resources;
     private final String tableSql;
+    private final Optional<String> hiddenChild;
     private boolean begun;
 
     /** @param resources collects what is to be closed when the rows have been written */
@@ -48,6 +50,9 @@ final class TableLoad {
         this.leftovers = leftovers;
         this.resources = resources;
         session.expect(target.columns());
+        hiddenChild = shaped.exists() && write.mode().replaces()
+                ? session.hiddenChild(target.table(), shaped.surroundings())
+                : Optional.empty();
         // An empty scratch table stands in for one that a dry run would have created.
         tableSql = shaped.exists()
                 ? session.dialect().quote(target.table().name())
@@ -70,6 +75,11 @@ final class TableLoad {
 
     Target target() {
         return target;
+    }
+
+    /** See {@link Session#hiddenChild}. Only the modes that replace rows look for one. */
+    Optional<String> hiddenChild() {
+        return hiddenChild;
     }
 
     Tally tally() {

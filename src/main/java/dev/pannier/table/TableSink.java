@@ -13,7 +13,6 @@ import dev.pannier.run.Run;
 import dev.pannier.run.Sink;
 import dev.pannier.run.Staged;
 import dev.pannier.table.dialect.Catalog;
-import dev.pannier.table.dialect.Clause;
 import dev.pannier.table.dialect.Session;
 import dev.pannier.table.dialect.TableName;
 import java.io.Closeable;
@@ -32,8 +31,6 @@ import org.jspecify.annotations.Nullable;
 /** Loads a table in one transaction. */
 public final class TableSink implements Sink {
     private static final Pattern VARIABLE = Pattern.compile("\\{(\\w+)}");
-    private static final String SCRATCH = "scratch ";
-    private static final String CREATED = "created ";
 
     private final Database database;
     private final TableWrite write;
@@ -131,7 +128,7 @@ public final class TableSink implements Sink {
         try {
             session = run.dryRun() ? sessions.open() : sessions.openToWrite();
             write.scripts().checkFor(session);
-            TableName table = fill(session, input, load, leftovers);
+            TableName table = fill(session, input, load, new Leftovers(leftovers));
             return new Uncommitted(sessions, session, table, write.scripts().at(run.time(), write.zone()));
         } catch (SQLException e) {
             close(session);
@@ -148,7 +145,7 @@ public final class TableSink implements Sink {
         }
     }
 
-    private TableName fill(Session session, Batches source, Load load, Consumer<String> leftovers)
+    private TableName fill(Session session, Batches source, Load load, Leftovers leftovers)
             throws IOException, SQLException {
         List<Closeable> resources = new ArrayList<>();
         try {
@@ -167,9 +164,16 @@ public final class TableSink implements Sink {
                         added.stream().filter(shaper::needsGuess).toList(),
                         session.dialect().product());
             }
+            if (found.isPresent() && !added.isEmpty() && !session.rollsBackDdl()) {
+                // No rollback would take the columns away, so whatever can fail without them goes first.
+                Target planned = Target.match(shaper.plan(found, typed), input.schema(), input.carriesDeletes(), write);
+                Spool fitting = Spool.of(Fitter.screen(input, planned, write, load.rejects()));
+                resources.add(fitting);
+                input = fitting.batches();
+            }
             Shaped shaped = load.run().dryRun() || (found.isPresent() && added.isEmpty())
                     ? shaper.plan(found, typed)
-                    : shaper.apply(found, typed, table -> leftovers.accept(CREATED + table.typed()));
+                    : shaper.apply(found, typed, leftovers);
             if (!added.isEmpty()) {
                 load.tally()
                         .note(
@@ -178,15 +182,7 @@ public final class TableSink implements Sink {
                                         : "new columns: " + String.join(", ", new Schema(added).names()));
             }
             Target target = Target.match(shaped, input.schema(), input.carriesDeletes(), write);
-            new TableLoad(
-                            session,
-                            write,
-                            load,
-                            shaped,
-                            target,
-                            table -> leftovers.accept(SCRATCH + table.typed()),
-                            resources)
-                    .write(input);
+            new TableLoad(session, write, load, shaped, target, leftovers::scratch, resources).write(input);
             return shaped.table().name();
         } finally {
             for (Closeable resource : resources) {
@@ -195,27 +191,9 @@ public final class TableSink implements Sink {
         }
     }
 
-    /** Drops scratch tables, and a table that was created for a load which then failed, unless it has been filled since. */
     @Override
     public void discard(List<String> leftovers) {
-        for (String leftover : leftovers) {
-            String name = leftover.substring(leftover.indexOf(' ') + 1);
-            try (Session session = sessions.open()) {
-                Optional<TableName> table = new Catalog(session.connection(), session.dialect()).locate(name);
-                if (table.isPresent() && (leftover.startsWith(SCRATCH) || isUnused(session, table.get()))) {
-                    session.execute("DROP TABLE " + session.dialect().quote(table.get()));
-                    session.connection().commit();
-                }
-            } catch (SQLException e) {
-                throw sessions.failure(name, e);
-            }
-        }
-    }
-
-    private static boolean isUnused(Session session, TableName table) throws SQLException {
-        session.awaitTurn(table);
-        return session.first(Clause.of("SELECT 1 FROM " + session.dialect().quote(table)), row -> true)
-                .isEmpty();
+        Leftovers.discard(leftovers, sessions);
     }
 
     @FunctionalInterface

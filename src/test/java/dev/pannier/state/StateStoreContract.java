@@ -65,6 +65,18 @@ abstract class StateStoreContract {
         opened.forEach(JdbcStateStore::close);
     }
 
+    @Test
+    void keepsOneMemoForEachSourceOfARoute() {
+        store.memo("route", "a").write("first");
+        store.memo("route", "a").write("注文\n");
+        store.memo("route", "b").write("other");
+        store.memo("route", "b").erase();
+
+        assertThat(node().memo("route", "a").read()).contains("注文\n");
+        assertThat(store.memo("route", "b").read()).isEmpty();
+        assertThat(store.positions().list()).isEmpty();
+    }
+
     static Attempt begin(StateStore state, String id) {
         state.read(STREAM);
         return state.begin(STREAM, id, Set.of("-"));

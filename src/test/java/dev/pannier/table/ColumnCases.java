@@ -12,9 +12,11 @@ import dev.pannier.rows.Schema;
 import dev.pannier.rows.text.ColumnsOption;
 import dev.pannier.run.Count;
 import dev.pannier.run.LoadReport;
+import dev.pannier.run.RunListener;
 import dev.pannier.table.dialect.Catalog;
 import dev.pannier.table.dialect.Product;
 import dev.pannier.table.dialect.Table;
+import dev.pannier.testing.Loads;
 import dev.pannier.testing.TestRows;
 import java.math.BigDecimal;
 import java.sql.SQLException;
@@ -79,6 +81,30 @@ abstract class ColumnCases extends TableCases {
         loads.dryRun(false);
         assertThat(counts(load(input, "mode=upsert", "evolve=true"))).isEqualTo("1 updated, 1 unchanged");
         assertThat(contents()).containsExactly("1|a|5", "2|b|null");
+    }
+
+    @Test
+    void keepsANewColumnOnlyIfItsLoadLands() {
+        createTable("1, 'a'");
+        assertThat(failure(text("id,name,new one", "2,b,5", "x,c,6"), "mode=append", "evolve=true"))
+                .contains("line 2");
+        assertThat(failure(text("id,name,new one", "2,b,5", "1,c,6"), "mode=append", "evolve=true"))
+                .contains("line 2");
+
+        loads.maxRejects("1");
+        LoadReport report = load(text("id,name,new one", "2,b,5", "x,c,6"), "mode=append", "evolve=true");
+        assertThat(report.count(Count.REJECTED)).isEqualTo(1);
+        assertThat(contents()).containsExactly("1|a|null", "2|b|5");
+    }
+
+    @Test
+    void keepsANewColumnThatWasFilledJustBeforeAKill() {
+        createTable("1, 'a'");
+        loads.crashAt(RunListener.Stage.COMMITTED);
+        assertThatThrownBy(() -> load(text("id,name,extra", "1,a,5"), "mode=upsert", "evolve=true"))
+                .isInstanceOf(Loads.Crash.class);
+        load(text("id,name", "1,b"), "mode=upsert");
+        assertThat(contents()).containsExactly("1|b|5");
     }
 
     @Test

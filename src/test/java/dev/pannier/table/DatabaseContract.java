@@ -70,6 +70,13 @@ abstract class DatabaseContract {
     }
 
     @Nested
+    class ExactValues extends ExactValueCases {
+        ExactValues() {
+            super(DatabaseContract.this.db);
+        }
+    }
+
+    @Nested
     class Transactions extends TransactionCases {
         Transactions() {
             super(DatabaseContract.this.db);

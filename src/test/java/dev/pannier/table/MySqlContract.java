@@ -1,10 +1,16 @@
 package dev.pannier.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pannier.camel.table.TableSinks;
+import dev.pannier.run.Sink;
+import dev.pannier.testing.TestSource;
 import java.util.List;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What MariaDB and MySQL share. */
 abstract class MySqlContract extends DatabaseContract {
@@ -75,6 +81,39 @@ abstract class MySqlContract extends DatabaseContract {
             createTable("1, 'a'");
             assertThat(failure(text("id,name", "2,b"), "mode=append", "before=truncate table t"))
                     .contains("afterCommit");
+        }
+
+        @ParameterizedTest
+        @ValueSource(strings = {"usage", "process"})
+        void losesNoRowOfAChildThatTheUserCannotSee(String right) {
+            String parent = "`親 t`";
+            sql.execute(
+                    "create table " + parent + " (id int primary key, name varchar(9))",
+                    "insert into " + parent + " values (1, 'a'), (2, 'b')",
+                    "create table child (p int, foreign key (p) references " + parent + " (id) on delete cascade)",
+                    "insert into child values (1), (2)",
+                    "create table t (id int primary key, name varchar(9))",
+                    "insert into t values (1, 'a')",
+                    "drop user if exists loader",
+                    "create user loader identified by 'throwaway'",
+                    "grant " + right + " on *.* to loader",
+                    "grant create temporary tables on * to loader",
+                    "grant select, insert, update, delete on " + parent + " to loader",
+                    "grant select, insert, update, delete on t to loader");
+            Database limited = Database.at(db.url.replaceFirst("\\?.*", ""), "loader", "throwaway");
+            Sink sink = TableSinks.of(limited, "親 t", "mode=truncate");
+
+            loads.run(TestSource.of(text("id,name", "1,x", "2,y")), sink);
+            assertThat(sql.rows("select * from child")).containsExactly("1", "2");
+            assertThatThrownBy(() -> loads.run(TestSource.of(text("id,name", "1,x")), sink))
+                    .hasMessageContaining("Grant SELECT");
+            assertThat(sql.rows("select * from child")).containsExactly("1", "2");
+
+            sql.execute("grant select on child to loader", "delete from child where p = 2");
+            loads.run(TestSource.of(text("id,name", "1,x")), sink);
+            assertThat(sql.rows("select * from " + parent)).containsExactly("1|x");
+            loads.run(TestSource.of(text("id,name", "2,b")), TableSinks.of(limited, "t", "mode=truncate"));
+            assertThat(contents()).containsExactly("2|b");
         }
 
         @Test

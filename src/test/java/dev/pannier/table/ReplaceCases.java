@@ -139,6 +139,7 @@ abstract class ReplaceCases extends TableCases {
                 "create view v as select name from t",
                 "create table child (parent int, foreign key (parent) references t (id) on delete cascade)",
                 "insert into child values (1), (2)");
+        List<String> grants = grantReading();
         LoadReport report = load(text(HEADER, numbered(3000, "n")), "mode=truncate", "clear=truncate");
         assertThat(counts(report)).isEqualTo("2997 inserted, 3 updated");
         assertThat(counts(load(text(HEADER, "1,x", "2,n2"), "mode=truncate")))
@@ -151,6 +152,25 @@ abstract class ReplaceCases extends TableCases {
         assertThat(sql.rows("select * from v order by 1")).containsExactly("n2", "x");
         assertThatThrownBy(() -> sql.execute("create index t_name on t (name)"))
                 .isInstanceOf(IllegalStateException.class);
+        assertThat(grants()).isEqualTo(grants);
+    }
+
+    /** Lets another user read {@code t}, where the database has users, and returns the table's grants. */
+    private List<String> grantReading() {
+        if (db.is(Product.MYSQL)) {
+            sql.execute("create user if not exists reader", "grant select on t to reader");
+        } else if (!db.is(Product.SQLITE)) {
+            sql.execute("grant select on t to public");
+        }
+        assertThat(grants().isEmpty()).isEqualTo(db.is(Product.SQLITE));
+        return grants();
+    }
+
+    private List<String> grants() {
+        return db.is(Product.SQLITE)
+                ? List.of()
+                : sql.rows("select grantee, privilege_type from information_schema.table_privileges"
+                        + " where lower(table_name) = 't' order by 1, 2");
     }
 
     @Test

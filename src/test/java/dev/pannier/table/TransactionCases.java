@@ -15,11 +15,14 @@ import dev.pannier.run.LoadReport;
 import dev.pannier.run.Outcome;
 import dev.pannier.run.OvertakenException;
 import dev.pannier.run.Run;
+import dev.pannier.run.RunListener;
 import dev.pannier.run.Sink;
+import dev.pannier.run.Tally;
 import dev.pannier.run.UnknownOutcomeException;
 import dev.pannier.table.dialect.Catalog;
 import dev.pannier.table.dialect.Patience;
 import dev.pannier.table.dialect.Product;
+import dev.pannier.table.dialect.Queries;
 import dev.pannier.table.dialect.Session;
 import dev.pannier.table.dialect.SqlErrors;
 import dev.pannier.testing.Cli;
@@ -38,6 +41,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import javax.sql.DataSource;
 import org.awaitility.Awaitility;
@@ -90,6 +95,67 @@ abstract class TransactionCases extends TableCases {
             assertThat(counts(second.get(0).join())).isEqualTo("1 inserted, 1 deleted");
         }
         assertThat(contents()).containsExactly("2|b");
+    }
+
+    /** The load takes row 1, then the other transaction waits for it, and only then may the load go on to row 2. */
+    @Test
+    void triesAgainAfterLosingARealDeadlock() throws SQLException {
+        assumeTrue(db.is(Product.POSTGRESQL) || db.is(Product.MYSQL), "the test must see who waits for a lock");
+        createTable("1, 'a'", "2, 'b'", "3, 'gate'");
+        sql.execute("create table heavy (id int)");
+        AtomicInteger tries = new AtomicInteger();
+        loads.engine().addListener(new RunListener() {
+            @Override
+            public void loading(Run run, String sink, Tally tally) {
+                tries.incrementAndGet();
+            }
+        });
+        try (Connection gate = sql.connect();
+                Connection other = sql.connect()) {
+            gate.setAutoCommit(false);
+            Queries.execute(gate, "update t set name = 'shut' where id = 3");
+            other.setAutoCommit(false);
+            if (db.is(Product.MYSQL)) {
+                // InnoDB spares a transaction that has written to a table which cannot roll back, and then the larger.
+                Queries.execute(other, "create temporary table kept engine=MyISAM select 1 as id");
+                Queries.execute(other, "insert into heavy values " + "(1),".repeat(500) + "(1)");
+                Queries.execute(other, "insert into kept values (2)");
+            } else {
+                // PostgreSQL gives up the transaction that looks for the deadlock first.
+                Queries.execute(other, "set deadlock_timeout = '5min'");
+            }
+            Queries.execute(other, "update t set name = 'other' where id = 2");
+
+            CompletableFuture<LoadReport> load = CompletableFuture.supplyAsync(
+                    () -> load(
+                            text(HEADER, "2,loaded", "4,new"),
+                            "mode=upsert",
+                            "before=update t set name = 'first' where id = 1; update t set name = 'open' where id = 3"),
+                    work -> new Thread(work).start());
+            awaitWaiters(1);
+            new Thread(new FutureTask<>(() -> {
+                        Queries.execute(other, "update t set name = 'other' where id = 1");
+                        other.commit();
+                        return true;
+                    }))
+                    .start();
+            awaitWaiters(2);
+            gate.rollback();
+            assertThat(counts(load.join())).isEqualTo("1 inserted, 1 updated");
+        }
+        assertThat(tries).hasValue(2);
+        assertThat(contents()).containsExactly("1|first", "2|loaded", "3|open", "4|new");
+    }
+
+    /** InnoDB renews its list of transactions only after 100 ms without a look. */
+    private void awaitWaiters(int count) {
+        String waiters = db.is(Product.MYSQL)
+                ? "select count(*) from information_schema.innodb_trx where trx_state = 'LOCK WAIT'"
+                : "select count(*) from pg_locks where not granted";
+        Awaitility.await()
+                .atMost(Duration.ofMinutes(1))
+                .pollInterval(Duration.ofMillis(150))
+                .until(() -> sql.number(waiters) >= count);
     }
 
     @Test

@@ -39,6 +39,13 @@ public final class MariaDbServer implements AutoCloseable {
         } catch (ManagedProcessException e) {
             throw new IllegalStateException(e);
         }
+        // The library starts the server without accounts, which tests of a user's rights need.
+        new Sql(url(""))
+                .execute(
+                        "delete from mysql.global_priv where user = ''",
+                        "flush privileges",
+                        "create or replace user root@localhost, root@'127.0.0.1'",
+                        "grant all on *.* to root@localhost, root@'127.0.0.1' with grant option");
     }
 
     /** The one server of this JVM, which stops with it. It does not wait for the disk. */

@@ -6,13 +6,16 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 
 /** Stands on loopback in front of a test's own server, and breaks connections when told to. */
 public final class TcpProxy implements AutoCloseable {
@@ -23,6 +26,8 @@ public final class TcpProxy implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private final AtomicReference<String> replyToLose = new AtomicReference<>();
+    private volatile Predicate<ByteBuffer> unanswered = request -> false;
+    private volatile Predicate<ByteBuffer> undelivered = request -> false;
     private final AtomicInteger broken = new AtomicInteger();
 
     public TcpProxy(int serverPort) {
@@ -49,6 +54,16 @@ public final class TcpProxy implements AutoCloseable {
         replyToLose.set(text);
     }
 
+    /** Delivers the requests that this picks, and ends their connections in place of passing on the replies. */
+    public void loseRepliesTo(Predicate<ByteBuffer> requests) {
+        unanswered = requests;
+    }
+
+    /** Ends the connections of the requests that this picks, in place of delivering them. */
+    public void loseRequests(Predicate<ByteBuffer> requests) {
+        undelivered = requests;
+    }
+
     /** How many replies have been lost. */
     public int repliesLost() {
         return broken.get();
@@ -73,14 +88,13 @@ public final class TcpProxy implements AutoCloseable {
             client.setTcpNoDelay(true);
             server.setTcpNoDelay(true);
             sockets.add(client);
-            threads.submit(() -> {
-                try (server) {
-                    return client.getInputStream().transferTo(server.getOutputStream());
-                }
-            });
+            AtomicBoolean muted = new AtomicBoolean();
+            threads.submit(() -> deliver(client.getInputStream(), server, muted));
             InputStream replies = server.getInputStream();
             byte[] buffer = new byte[65536];
-            for (int count = replies.read(buffer); count >= 0 && !loses(buffer, count); count = replies.read(buffer)) {
+            for (int count = replies.read(buffer);
+                    count >= 0 && !loses(buffer, count, muted);
+                    count = replies.read(buffer)) {
                 client.getOutputStream().write(buffer, 0, count);
             }
             return null;
@@ -89,11 +103,27 @@ public final class TcpProxy implements AutoCloseable {
         }
     }
 
-    private boolean loses(byte[] reply, int count) {
+    private Void deliver(InputStream requests, Socket server, AtomicBoolean muted) throws IOException {
+        try (server) {
+            byte[] buffer = new byte[65536];
+            for (int count = requests.read(buffer); count >= 0; count = requests.read(buffer)) {
+                ByteBuffer request = ByteBuffer.wrap(buffer, 0, count);
+                if (undelivered.test(request)) {
+                    break;
+                }
+                muted.compareAndSet(false, unanswered.test(request));
+                server.getOutputStream().write(buffer, 0, count);
+            }
+            return null;
+        }
+    }
+
+    private boolean loses(byte[] reply, int count, AtomicBoolean muted) {
         String text = replyToLose.get();
-        boolean lost = text != null
-                && new String(reply, 0, count, StandardCharsets.ISO_8859_1).contains(text)
-                && replyToLose.compareAndSet(text, null);
+        boolean lost = muted.get()
+                || (text != null
+                        && new String(reply, 0, count, StandardCharsets.ISO_8859_1).contains(text)
+                        && replyToLose.compareAndSet(text, null));
         broken.addAndGet(lost ? 1 : 0);
         return lost;
     }

@@ -9,6 +9,7 @@ import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
@@ -112,6 +113,11 @@ final class MySqlSession extends Session {
                 name.catalog(),
                 name.name());
         return new Surroundings(Reference.join(parts), !triggers.isEmpty(), true);
+    }
+
+    @Override
+    public Optional<String> hiddenChild(Table table, Surroundings seen) throws SQLException {
+        return new MySqlHiddenChildren(this, mariaDb).find(table.name(), seen);
     }
 
     /** Scratch needs no undo log. MySQL is left to its default, since hosted servers often forbid other engines. */

@@ -129,6 +129,11 @@ public class Session implements AutoCloseable {
         return new Surroundings(Reference.join(parts), false, true);
     }
 
+    /** Words for a table that deleting from this one would change, and that {@link #inspect} was not allowed to see. */
+    public Optional<String> hiddenChild(Table table, Surroundings seen) throws SQLException {
+        return Optional.empty();
+    }
+
     /** Called once it is known which columns will be loaded. */
     public void expect(List<TableColumn> columns) throws SQLException {}
 

@@ -1,0 +1,96 @@
+package dev.pannier.table.dialect;
+
+import java.sql.SQLException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Looks for a table that a DELETE would cascade to and that the user has no rights on. The standard views leave such a
+ * table out, while the cascade takes no notice of rights.
+ */
+final class MySqlHiddenChildren {
+    private static final Set<Integer> ACCESS_DENIED = Set.of(1142, 1227);
+
+    /** InnoDB's flags for ON DELETE CASCADE and ON DELETE SET NULL. */
+    private static final int CHANGES_CHILD = 1 | 2;
+
+    private final Session session;
+    private final boolean mariaDb;
+
+    MySqlHiddenChildren(Session session, boolean mariaDb) {
+        this.session = session;
+        this.mariaDb = mariaDb;
+    }
+
+    Optional<String> find(TableName table, Surroundings seen) throws SQLException {
+        try {
+            return inInnoDbsList(table, seen.references());
+        } catch (SQLException e) {
+            if (!ACCESS_DENIED.contains(e.getErrorCode())) {
+                throw e;
+            }
+        }
+        boolean nothingElseIsOpened = seen.references().isEmpty() && !seen.hasTriggers();
+        return mariaDb && nothingElseIsOpened && deleteOpensOtherTables(table)
+                ? Optional.of("another table (the PROCESS privilege would show which)")
+                : Optional.empty();
+    }
+
+    private Optional<String> inInnoDbsList(TableName table, List<Reference> seen) throws SQLException {
+        Set<String> visible = new HashSet<>();
+        for (Reference reference : seen) {
+            visible.add(innoDbName(reference.child()));
+        }
+        return Queries.list(
+                        session.connection,
+                        "SELECT for_name FROM information_schema." + (mariaDb ? "innodb_sys_foreign" : "innodb_foreign")
+                                + " WHERE ref_name = ? AND type & " + CHANGES_CHILD + " <> 0",
+                        row -> row.getString(1),
+                        innoDbName(table))
+                .stream()
+                .filter(child -> visible.stream().noneMatch(child::equalsIgnoreCase))
+                .findFirst()
+                .map(child -> "table " + child.replace('/', '.'));
+    }
+
+    /** MariaDB spells names there as it does those of files. */
+    private String innoDbName(TableName table) throws SQLException {
+        if (!mariaDb) {
+            return table.catalog() + "/" + table.name();
+        }
+        String part = "CONVERT(CAST(CONVERT(? USING filename) AS BINARY) USING utf8mb4)";
+        return Queries.list(
+                        session.connection,
+                        "SELECT CONCAT(" + part + ", '/', " + part + ")",
+                        row -> row.getString(1),
+                        table.catalog(),
+                        table.name())
+                .get(0);
+    }
+
+    /** MariaDB opens every table that a DELETE could cascade to, even for one that matches no row. */
+    private boolean deleteOpensOtherTables(TableName table) throws SQLException {
+        String noRows = " FROM " + session.dialect.quote(table) + " WHERE 1 = 0";
+        // The first use of a table also opens those that hold its statistics.
+        session.execute("DELETE" + noRows);
+        return tablesOpenedBy("DELETE" + noRows) > tablesOpenedBy("SELECT 1" + noRows + " FOR UPDATE");
+    }
+
+    private long tablesOpenedBy(String statement) throws SQLException {
+        long before = tablesOpened();
+        session.execute(statement);
+        return tablesOpened() - before;
+    }
+
+    private long tablesOpened() throws SQLException {
+        return Queries.list(
+                        session.connection,
+                        "SHOW SESSION STATUS WHERE variable_name IN ('Table_open_cache_hits', 'Table_open_cache_misses')",
+                        row -> row.getLong(2))
+                .stream()
+                .mapToLong(Long::longValue)
+                .sum();
+    }
+}
