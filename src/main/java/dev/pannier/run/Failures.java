@@ -1,8 +1,10 @@
 package dev.pannier.run;
 
 import dev.pannier.rows.PannierException;
+import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.security.UnrecoverableKeyException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -18,9 +20,8 @@ public final class Failures {
 
     /** As {@link #describe}, keeping the lines of a message that lists several faults. */
     public static List<String> lines(Throwable failure) {
-        List<Throwable> chain = chain(failure);
         Throwable telling =
-                find(failure, PannierException.class).map(Throwable.class::cast).orElse(chain.get(chain.size() - 1));
+                find(failure, PannierException.class).map(Throwable.class::cast).orElseGet(() -> rootCause(failure));
         return Secrets.hide(message(telling))
                 .lines()
                 .map(String::strip)
@@ -31,6 +32,15 @@ public final class Failures {
     /** The outermost exception of this type in the chain. */
     public static <T> Optional<T> find(Throwable failure, Class<T> type) {
         return chain(failure).stream().filter(type::isInstance).map(type::cast).findFirst();
+    }
+
+    /** A key store says that its password is wrong, where the cause below that speaks of padding. */
+    private static Throwable rootCause(Throwable failure) {
+        List<Throwable> chain = chain(failure);
+        return chain.stream()
+                .filter(link -> link instanceof IOException && link.getCause() instanceof UnrecoverableKeyException)
+                .findFirst()
+                .orElse(chain.get(chain.size() - 1));
     }
 
     private static String message(Throwable failure) {
