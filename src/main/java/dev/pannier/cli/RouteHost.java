@@ -12,6 +12,7 @@ import org.apache.camel.CamelContext;
 import org.apache.camel.RouteConfigurationsBuilder;
 import org.apache.camel.builder.RouteBuilder;
 import org.apache.camel.main.Main;
+import org.apache.camel.main.SimpleMainShutdownStrategy;
 import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.spi.Resource;
@@ -46,6 +47,8 @@ final class RouteHost implements AutoCloseable {
                 add(routes, context);
             }
         };
+        // Camel's own shutdown hook races with a command's, and when it wins each waits a minute for the other.
+        camel.setShutdownStrategy(new SimpleMainShutdownStrategy());
         camel.setDefaultPropertyPlaceholderLocation("false");
         camel.setInitialProperties(withDefaults(properties.fromFile()));
         camel.setOverrideProperties(properties.overrides());
