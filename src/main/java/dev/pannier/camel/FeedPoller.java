@@ -32,9 +32,7 @@ final class FeedPoller extends PollingConsumerSupport implements DynamicPollingC
         RunScope scope = RunScope.of(caller).orElseThrow(FeedPoller::outsideRoute);
         try {
             Feed polled = feed();
-            if (polled.fansOut()) {
-                throw new ConfigurationException("poll: reads one table; name several only in from:");
-            }
+            refuseFanOut(polled);
             Optional<Source> source = polled.fire(scope.time()).next();
             Exchange result = endpoint.createExchange();
             result.getMessage().setHeaders(caller.getMessage().getHeaders());
@@ -45,6 +43,12 @@ final class FeedPoller extends PollingConsumerSupport implements DynamicPollingC
             return result;
         } catch (IOException e) {
             throw new PannierException(Failures.describe(e), e);
+        }
+    }
+
+    static void refuseFanOut(Feed feed) {
+        if (feed.fansOut()) {
+            throw new ConfigurationException("poll: makes one run, so it reads one table; name several only in from:");
         }
     }
 

@@ -123,6 +123,7 @@ public final class Pannier {
     private void beforeRoutesStart() {
         registerSecrets();
         RowsConverters.register(context);
+        settings.refuseUnknown();
         settings.zone();
         settings.runTime();
         if (role != Role.INSPECTOR) {

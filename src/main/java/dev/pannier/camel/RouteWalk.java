@@ -23,6 +23,7 @@ import org.apache.camel.LineNumberAware;
 import org.apache.camel.NamedNode;
 import org.apache.camel.Route;
 import org.apache.camel.model.ChoiceDefinition;
+import org.apache.camel.model.PollDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.model.ToDynamicDefinition;
@@ -159,6 +160,9 @@ final class RouteWalk {
         try (Feed feed = source.feed()) {
             source.zoneId();
             source.schedule();
+            if (step instanceof PollDefinition) {
+                FeedPoller.refuseFanOut(feed);
+            }
             RoutePlan.Input input =
                     new RoutePlan.Input(place(step), feed.describe(), source::feed, source.rejectPolicy());
             inputs.add(input);

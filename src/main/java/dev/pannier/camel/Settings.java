@@ -22,10 +22,36 @@ public final class Settings {
     public static final String AT = "pannier.at";
     public static final String ROUTES = "pannier.routes";
 
+    private static final String PREFIX = "pannier.";
+    private static final List<String> KNOWN = List.of(
+            "once",
+            "dryRun",
+            "at",
+            "routes",
+            "exit",
+            "zone",
+            "state.folder",
+            "state.url",
+            "state.user",
+            "state.password",
+            "state.takeOverAfter",
+            "monitor.host",
+            "monitor.port");
+
     private final CamelContext context;
 
     Settings(CamelContext context) {
         this.context = context;
+    }
+
+    /** A misspelt one would otherwise leave its default in force, and so turn a dry run into a real one. */
+    void refuseUnknown() {
+        for (String name : context.getPropertiesComponent().loadProperties().stringPropertyNames()) {
+            if (Names.fold(name).startsWith(PREFIX) && KNOWN.stream().noneMatch(known -> name.equals(PREFIX + known))) {
+                throw new ConfigurationException("Pannier has no property " + name + ". Those that begin with " + PREFIX
+                        + " are " + String.join(", ", KNOWN));
+            }
+        }
     }
 
     /** Any property, with its placeholders filled in; a blank one counts as unset. */

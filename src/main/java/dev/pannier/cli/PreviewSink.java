@@ -4,19 +4,18 @@ import dev.pannier.rows.Batch;
 import dev.pannier.rows.BatchReader;
 import dev.pannier.rows.Batches;
 import dev.pannier.rows.Schema;
+import dev.pannier.run.FleetingSink;
 import dev.pannier.run.Load;
-import dev.pannier.run.Repeat;
 import dev.pannier.run.Run;
 import dev.pannier.run.Sink;
 import dev.pannier.run.Staged;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Takes the first rows as another sink would write them, and then ends the load so that no more is read. */
-final class PreviewSink implements Sink {
+final class PreviewSink implements FleetingSink {
     private final Sink target;
     private final int wanted;
     private final List<Batch> batches = new ArrayList<>();
@@ -45,14 +44,6 @@ final class PreviewSink implements Sink {
     public String identity(Run run) {
         return "preview";
     }
-
-    @Override
-    public Repeat repeat() {
-        return Repeat.HARMLESS;
-    }
-
-    @Override
-    public void check(Run run, Optional<Schema> columns) {}
 
     @Override
     public Staged stage(Batches input, Load load, Consumer<String> leftovers) throws IOException {

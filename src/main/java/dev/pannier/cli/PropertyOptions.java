@@ -1,5 +1,6 @@
 package dev.pannier.cli;
 
+import dev.pannier.compat.ConfigText;
 import dev.pannier.rows.ConfigurationException;
 import java.io.IOException;
 import java.io.StringReader;
@@ -35,14 +36,18 @@ final class PropertyOptions {
     }
 
     Properties fromFile() {
+        return Files.exists(FILE) ? read(FILE) : new Properties();
+    }
+
+    /** Spaces at the end of a value cannot be seen, and Camel's own loader drops them too. */
+    static Properties read(Path file) {
         Properties properties = new Properties();
         try {
-            if (Files.exists(FILE)) {
-                properties.load(new StringReader(Files.readString(FILE).replace("\uFEFF", "")));
-            }
+            properties.load(new StringReader(ConfigText.exact(file)));
         } catch (IOException | IllegalArgumentException e) {
-            throw new ConfigurationException(FILE + " cannot be read as UTF-8 properties: " + e.getMessage(), e);
+            throw new ConfigurationException(file + " cannot be read as properties: " + e.getMessage(), e);
         }
+        properties.replaceAll((name, value) -> value.toString().replaceFirst("(?<=[^ ]) +\\z", ""));
         return properties;
     }
 }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.apache.camel.FailedToCreateRouteException;
@@ -19,6 +20,14 @@ import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 /** A file or a route that Camel cannot load. It travels as the cause of a message that has the file and the line. */
 final class RouteFault extends RuntimeException {
     private static final long serialVersionUID = 1L;
+
+    private static final Map<String, String> PASTED = Map.of(
+            " *[\\u00a0\\u3000].*",
+            "it is indented with non-breaking or full-width spaces; replace them with plain ones",
+            " *(-|(- )?\\w+:)[\\u00a0\\u3000].*",
+            "a non-breaking or full-width space follows the key or the dash; replace it with a plain one",
+            "```.*",
+            "this is the fence of a Markdown code block; delete it, and the one that closes the block");
 
     private final String file;
     private final @Nullable String routeId;
@@ -50,7 +59,7 @@ final class RouteFault extends RuntimeException {
             String name = file.getLocation();
             String message = Failures.describe(e);
             throw new ConfigurationException(
-                    message.startsWith(name) ? message : name + oddIndent(file).orElseGet(() -> inYaml(e)),
+                    message.startsWith(name) ? message : name + pasted(file).orElseGet(() -> inYaml(e)),
                     new RouteFault(name, null, e));
         }
     }
@@ -73,16 +82,17 @@ final class RouteFault extends RuntimeException {
                 new RouteFault(file, route.get().getId(), failure));
     }
 
-    /** Text pasted from a web page or typed with an input method has spaces that YAML does not take for indentation. */
-    private static Optional<String> oddIndent(Resource file) {
+    /** Text pasted from a page or typed with an input method has marks whose faults YAML puts on other lines. */
+    private static Optional<String> pasted(Resource file) {
         try (InputStream in = file.getInputStream()) {
             List<String> lines = new String(in.readAllBytes(), StandardCharsets.UTF_8)
                     .lines()
                     .toList();
             return IntStream.range(0, lines.size())
-                    .filter(line -> lines.get(line).matches(" *[\\u00a0\\u3000].*"))
-                    .mapToObj(line -> ", line " + (line + 1)
-                            + ": it is indented with non-breaking or full-width spaces; replace them with plain ones")
+                    .boxed()
+                    .flatMap(line -> PASTED.entrySet().stream()
+                            .filter(mark -> lines.get(line).matches(mark.getKey()))
+                            .map(mark -> ", line " + (line + 1) + ": " + mark.getValue()))
                     .findFirst();
         } catch (IOException unreadable) {
             return Optional.empty();

@@ -1,11 +1,11 @@
 package dev.pannier.cli;
 
 import dev.pannier.camel.Settings;
+import dev.pannier.compat.ConfigText;
 import dev.pannier.compat.Configs;
 import dev.pannier.compat.Translation;
 import dev.pannier.compat.embulk.Resumption;
 import dev.pannier.rows.ConfigurationException;
-import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -93,10 +93,6 @@ final class RouteFiles {
     }
 
     private static Resource read(Path file) {
-        try {
-            return ResourceHelper.fromBytes(file.toString(), Files.readAllBytes(file));
-        } catch (IOException e) {
-            throw new ConfigurationException(file + " cannot be read: " + e.getMessage(), e);
-        }
+        return ResourceHelper.fromBytes(file.toString(), ConfigText.exact(file).getBytes(StandardCharsets.UTF_8));
     }
 }

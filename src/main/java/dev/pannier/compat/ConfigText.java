@@ -16,16 +16,20 @@ public final class ConfigText {
 
     private ConfigText() {}
 
-    /** A page that is indented with no-break spaces has them between its words too; only quoted ones are kept. */
-    public static String read(Path file) {
-        String text;
+    /** The text as it is, less a byte order mark. */
+    public static String exact(Path file) {
         try {
-            text = Files.readString(file).replaceFirst("^\uFEFF", "");
+            return Files.readString(file).replaceFirst("^\uFEFF", "");
         } catch (CharacterCodingException e) {
             throw new ConfigurationException(file + " is not UTF-8 text; save it as UTF-8", e);
         } catch (IOException e) {
             throw new ConfigurationException(file + " cannot be read: " + Failures.describe(e), e);
         }
+    }
+
+    /** A page that is indented with no-break spaces has them between its words too; only quoted ones are kept. */
+    public static String read(Path file) {
+        String text = exact(file);
         return PASTED_INDENT.matcher(text).find()
                 ? QUOTED_OR_SPACE.matcher(text).replaceAll(found -> found.group(1) == null ? " " : "$1")
                 : text;

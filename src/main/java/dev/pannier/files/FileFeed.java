@@ -20,14 +20,19 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Reads the files that a path names: all of them, or those that have not been loaded yet. */
 public final class FileFeed implements Feed {
+    private static final Logger LOG = LoggerFactory.getLogger(FileFeed.class);
+
     private final Store store;
     private final FileReader format;
     private final Options options;
     private final Finder finder;
     private final Mover mover;
+    private final boolean dated;
     private final Triage triage = new Triage();
 
     /** Fingerprints of loaded files that were touched since, which spares each idle poll from reading them again. */
@@ -63,6 +68,7 @@ public final class FileFeed implements Feed {
         this.format = format;
         this.options = options;
         PathTemplate template = PathTemplate.parse(Locations.tidy(path), zone).requireOnePath();
+        this.dated = template.hasRunTime();
         this.mover = new Mover(store, template, options);
         this.finder = new Finder(store, template, options, mover::holds);
     }
@@ -135,6 +141,12 @@ public final class FileFeed implements Feed {
                     RunReport report, Finder.Listing read, List<StoredFile> taken, Optional<WholeInput> whole) {
                 Triage.Verdict verdict = Triage.judge(report, taken);
                 more = options.extent() != Extent.WHOLE && triage.advance(verdict, taken);
+                if (options.extent() != Extent.WHOLE && verdict.mayBeAnUnnamedFile() && taken.size() == 1) {
+                    LOG.warn(
+                            "{}: this run reads only {}",
+                            report.run().routeId(),
+                            taken.get(0).location());
+                }
                 if (report.run().dryRun()) {
                     return;
                 }
@@ -166,6 +178,10 @@ public final class FileFeed implements Feed {
         return options.extent() == Extent.WHOLE && mover.movesAny()
                 ? Optional.of(new WholeInput(store, mover, memo, listing))
                 : Optional.empty();
+    }
+
+    boolean isDated() {
+        return dated;
     }
 
     Store store() {

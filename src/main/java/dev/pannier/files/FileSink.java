@@ -27,6 +27,8 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 
 /** Writes a run's rows to the files that a path template names, and publishes them only when all are staged. */
 public final class FileSink implements Sink {
@@ -191,6 +193,11 @@ public final class FileSink implements Sink {
         } else {
             rows.drain(output.series(series, 0, whenEmpty));
         }
+    }
+
+    /** Tells the locations that this sink could have written, in any run. */
+    Predicate<String> outputs() {
+        return Pattern.compile(template.regex(), Pattern.DOTALL).asMatchPredicate();
     }
 
     private PathTemplate bound(Run run) {

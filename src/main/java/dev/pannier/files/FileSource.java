@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** One run's files. Every sink is offered the same listing, less what that sink has already got. */
@@ -157,7 +158,21 @@ final class FileSource implements Source {
         }
     }
 
+    /** One named file may be rewritten in place, and a dated path may read what an earlier day wrote. */
+    private void refuseOwnOutput(List<StoredFile> files, Reading reading) {
+        if (reading.sink() instanceof FileSink sink && !feed.isDated()) {
+            Predicate<String> isOutput = sink.outputs();
+            for (StoredFile file : files) {
+                if (!file.location().equals(describe()) && isOutput.test(file.location())) {
+                    throw new StoreException(describe() + " takes in " + file.location() + ", which is named like this"
+                            + " route's own output, so its rows would come again. Write to another folder");
+                }
+            }
+        }
+    }
+
     private Extract extract(List<StoredFile> files, Reading reading, Recorder recorder) throws IOException {
+        refuseOwnOutput(files, reading);
         Tally tally = reading.tally();
         tally.add(Count.FILES_READ, files.size());
         tally.bookmark(List.of(files.get(files.size() - 1).location()));

@@ -190,6 +190,8 @@ public final class PathTemplate {
                                 ? "\\d+"
                                 : run.group().matches("\\p{L}+") ? "\\p{L}+" : Pattern.quote(run.group()))
                         .forEach(regex::append);
+            } else if (piece instanceof Part part) {
+                regex.append("([^/]+-)?\\d{").append(part.width()).append(",}");
             } else {
                 regex.append(piece instanceof Literal literal ? Pattern.quote(literal.text()) : "[^/]+");
             }

@@ -7,6 +7,7 @@ import dev.pannier.run.LostOutputException;
 import dev.pannier.run.OvertakenException;
 import dev.pannier.run.RunReport;
 import dev.pannier.run.TransientException;
+import dev.pannier.run.UnavailableException;
 import dev.pannier.run.UnknownOutcomeException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -32,6 +33,7 @@ final class Triage {
     private static final List<Class<? extends Throwable>> NO_FAULT_OF_A_FILE = List.of(
             StoreException.class,
             TransientException.class,
+            UnavailableException.class,
             UnknownOutcomeException.class,
             OvertakenException.class,
             LostOutputException.class,
@@ -52,7 +54,11 @@ final class Triage {
         NO_FAULT_OF_A_FILE
     }
 
-    record Verdict(Finding finding, Optional<StoredFile> culprit) {}
+    record Verdict(Finding finding, Optional<StoredFile> culprit) {
+        boolean mayBeAnUnnamedFile() {
+            return finding == Finding.FAILED_ON_ROWS || finding == Finding.FAILED_BEFORE_ROWS;
+        }
+    }
 
     /** Formats, steps and sinks all name the file and line of what they refuse, so the message tells the culprit. */
     static Verdict judge(RunReport report, List<StoredFile> taken) {

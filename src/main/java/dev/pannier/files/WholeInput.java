@@ -38,7 +38,7 @@ final class WholeInput {
         Departure last = earlier.get();
         String rest = Plural.of(found.files().size(), "file");
         if (!isRestOf(last)) {
-            if (reading.overwrites()) {
+            if (reading.sink().overwrites()) {
                 refuseParted(last, allowEmpty);
             }
             return true;

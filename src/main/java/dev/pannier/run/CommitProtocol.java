@@ -84,7 +84,7 @@ final class CommitProtocol {
                 Outcome outcome = attempt();
                 return tally.report(sink.describe(run), outcome);
             } catch (TransientException e) {
-                if (tries == TRIES) {
+                if (tries == TRIES || (!sink.canStartOver() && tally.get(Count.READ) > 0)) {
                     throw e;
                 }
                 LOG.warn("{}: {}; trying again", run.routeId(), Failures.describe(e));
@@ -137,6 +137,11 @@ final class CommitProtocol {
                 attempt.forget();
                 return Outcome.IDLE;
             }
+            if (positionOutlivedTarget(ready.get().staged(), start)) {
+                undo(Optional.of(ready.get().staged()), attempt);
+                engine.state().clear(stream);
+                return attempt();
+            }
             reached(Stage.STAGED);
             if (run.dryRun()) {
                 ready.get().staged().abort();
@@ -149,6 +154,15 @@ final class CommitProtocol {
             engine.liveAttempts().remove(id);
             rejects.close();
         }
+    }
+
+    /** Positions in a sink go with it. Those in the state would leave a new target with only the latest rows. */
+    private boolean positionOutlivedTarget(Staged staged, StartingPoint start) {
+        return staged.madeItsTarget()
+                && memory == Memory.LEDGER
+                && keeper.isEmpty()
+                && !start.marks().isEmpty()
+                && !run.dryRun();
     }
 
     private record Ready(Staged staged, Advance advance) {}
@@ -312,14 +326,18 @@ final class CommitProtocol {
     /** If the sink cannot be cleaned now, the attempt stays on record so that a later run does it. */
     private void rollBack(Optional<Staged> staged, Attempt attempt, Throwable failure) {
         try {
-            if (staged.isPresent()) {
-                staged.get().abort();
-            }
-            sink.discard(attempt.leftovers());
-            attempt.forget();
+            undo(staged, attempt);
         } catch (IOException | RuntimeException e) {
             failure.addSuppressed(e);
         }
+    }
+
+    private void undo(Optional<Staged> staged, Attempt attempt) throws IOException {
+        if (staged.isPresent()) {
+            staged.get().abort();
+        }
+        sink.discard(attempt.leftovers());
+        attempt.forget();
     }
 
     private void reached(Stage stage) {

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Lets code outside Pannier pull a run's rows. To the commit protocol it is a sink, running on a thread of its own. It has
  * no commit to follow, so it "commits" when the whole run has succeeded after every row was taken: at least once.
  */
-final class HandOff implements Sink {
+final class HandOff implements FleetingSink {
     private static final String NAME = "the route's stock steps";
 
     private @Nullable Schema schema;
@@ -163,19 +163,10 @@ final class HandOff implements Sink {
         return NAME;
     }
 
-    /** Unknown, really; but {@code read=all} must give stock steps every row each time. */
-    @Override
-    public Repeat repeat() {
-        return Repeat.HARMLESS;
-    }
-
     @Override
     public boolean canStartOver() {
         return false;
     }
-
-    @Override
-    public void check(Run run, Optional<Schema> columns) {}
 
     /** The run ended without this reader's rows counting, which is no failure of its own. */
     private static final class Released extends RuntimeException {

@@ -17,8 +17,8 @@ public interface Reading {
     /** What a repeat would do to the sink that this read is for. */
     Repeat repeat();
 
-    /** See {@link Sink#overwrites}. */
-    boolean overwrites();
+    /** Where the rows go. */
+    Sink sink();
 
     /** Whether a {@link TransientException} after the first rows leads to another try. */
     boolean canStartOver();

@@ -24,11 +24,6 @@ record SourceReading(
     }
 
     @Override
-    public boolean overwrites() {
-        return sink.overwrites();
-    }
-
-    @Override
     public boolean canStartOver() {
         return sink.canStartOver();
     }

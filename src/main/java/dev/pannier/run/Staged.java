@@ -8,6 +8,11 @@ public sealed interface Staged {
     /** Drops the rows. Never called once the commit point may have been passed. */
     void abort() throws IOException;
 
+    /** True if the target was missing, so that it holds nothing of what earlier runs sent. */
+    default boolean madeItsTarget() {
+        return false;
+    }
+
     /** Published by one commit in the target. */
     non-sealed interface Transaction extends Staged {
         /**

@@ -5,6 +5,7 @@ import dev.pannier.rows.PannierException;
 import dev.pannier.run.Failures;
 import dev.pannier.run.Secrets;
 import dev.pannier.run.TransientException;
+import dev.pannier.run.UnavailableException;
 import dev.pannier.table.dialect.Dialect;
 import dev.pannier.table.dialect.Product;
 import dev.pannier.table.dialect.SqlErrors;
@@ -146,14 +147,16 @@ public final class Database {
         if (failure.getCause() instanceof PannierException own) {
             return own;
         } else if (failure.getCause() instanceof TimeoutException) {
-            return new PannierException(prefix + "no answer within " + connectTimeout.toSeconds()
-                    + " s. Check the host and port, or raise connectTimeout");
+            return new UnavailableException(
+                    prefix + "no answer within " + connectTimeout.toSeconds()
+                            + " s. Check the host and port, or raise connectTimeout",
+                    failure);
         } else if (failure.getCause() instanceof SQLException sql) {
             return SqlErrors.isTransient(sql)
                     ? new TransientException(prefix + SqlErrors.describe(sql), sql)
-                    : new PannierException(prefix + SqlErrors.describe(sql), sql);
+                    : new UnavailableException(prefix + SqlErrors.describe(sql), sql);
         }
-        return new PannierException(prefix + Failures.describe(failure), failure);
+        return new UnavailableException(prefix + Failures.describe(failure), failure);
     }
 
     /** Keeps only the settings that say which database or schema is meant. */

@@ -2,6 +2,7 @@ package dev.pannier.table;
 
 import dev.pannier.rows.PannierException;
 import dev.pannier.run.Failures;
+import dev.pannier.run.UnavailableException;
 import dev.pannier.table.dialect.Patience;
 import dev.pannier.table.dialect.RefusedRow;
 import dev.pannier.table.dialect.Session;
@@ -25,14 +26,14 @@ record Sessions(Database database, Patience patience, ZoneId zone) {
             return new PannierException(
                     refused.place() + ": table " + table + " refused the row: " + refused.getMessage(), cause);
         } else if (SqlErrors.isLockTimeout(cause)) {
-            return new PannierException(
+            return new UnavailableException(
                     "table " + table + " stayed locked by another load or transaction for "
                             + patience.lock().toSeconds()
                             + " s. Nothing was written. Run again when that has ended,"
                             + " or raise lockTimeout",
                     cause);
         } else if (Failures.find(cause, SocketTimeoutException.class).isPresent()) {
-            return new PannierException(
+            return new UnavailableException(
                     database.describe() + " did not answer for "
                             + patience.statement().toSeconds()
                             + " s. Nothing was written. If the database is only slow, raise statementTimeout",

@@ -128,8 +128,11 @@ public final class TableSink implements Sink {
         try {
             session = run.dryRun() ? sessions.open() : sessions.openToWrite();
             write.scripts().checkFor(session);
-            TableName table = fill(session, input, load, new Leftovers(leftovers));
-            return new Uncommitted(sessions, session, table, write.scripts().at(run.time(), write.zone()));
+            Shaper shaper = new Shaper(session, write, name(run));
+            Optional<Shaped> found = shaper.find();
+            TableName table = fill(session, shaper, found, input, load, new Leftovers(leftovers));
+            return new Uncommitted(
+                    sessions, session, table, found.isEmpty(), write.scripts().at(run.time(), write.zone()));
         } catch (SQLException e) {
             close(session);
             throw sessions.failure(name(run), e);
@@ -145,12 +148,11 @@ public final class TableSink implements Sink {
         }
     }
 
-    private TableName fill(Session session, Batches source, Load load, Leftovers leftovers)
+    private TableName fill(
+            Session session, Shaper shaper, Optional<Shaped> found, Batches source, Load load, Leftovers leftovers)
             throws IOException, SQLException {
         List<Closeable> resources = new ArrayList<>();
         try {
-            Shaper shaper = new Shaper(session, write, name(load.run()));
-            Optional<Shaped> found = shaper.find();
             List<Column> added = shaper.newColumns(found, source.schema());
             Batches input = source;
             Schema typed = source.schema();

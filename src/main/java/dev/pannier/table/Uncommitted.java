@@ -11,19 +11,8 @@ import java.sql.SQLException;
 import java.util.Optional;
 
 /** A load that lacks only its COMMIT. */
-final class Uncommitted implements Staged.Transaction {
-    private final Sessions sessions;
-    private final Session session;
-    private final TableName table;
-    private final Scripts scripts;
-
-    Uncommitted(Sessions sessions, Session session, TableName table, Scripts scripts) {
-        this.sessions = sessions;
-        this.session = session;
-        this.table = table;
-        this.scripts = scripts;
-    }
-
+record Uncommitted(Sessions sessions, Session session, TableName table, boolean madeItsTarget, Scripts scripts)
+        implements Staged.Transaction {
     @Override
     public void abort() {
         session.close();

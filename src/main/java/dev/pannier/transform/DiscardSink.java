@@ -3,19 +3,16 @@ package dev.pannier.transform;
 import dev.pannier.rows.Batch;
 import dev.pannier.rows.BatchWriter;
 import dev.pannier.rows.Batches;
-import dev.pannier.rows.Schema;
 import dev.pannier.run.Count;
+import dev.pannier.run.FleetingSink;
 import dev.pannier.run.Load;
-import dev.pannier.run.Repeat;
 import dev.pannier.run.Run;
-import dev.pannier.run.Sink;
 import dev.pannier.run.Staged;
 import java.io.IOException;
-import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Reads and counts every row and keeps none, to check or time a source. */
-public final class DiscardSink implements Sink {
+public final class DiscardSink implements FleetingSink {
     @Override
     public String describe(Run run) {
         return "nowhere";
@@ -25,14 +22,6 @@ public final class DiscardSink implements Sink {
     public String identity(Run run) {
         return "rows:discard";
     }
-
-    @Override
-    public Repeat repeat() {
-        return Repeat.HARMLESS;
-    }
-
-    @Override
-    public void check(Run run, Optional<Schema> columns) {}
 
     @Override
     public Staged stage(Batches input, Load load, Consumer<String> leftovers) throws IOException {

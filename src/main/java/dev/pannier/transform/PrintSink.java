@@ -7,18 +7,15 @@ import dev.pannier.rows.Batches;
 import dev.pannier.rows.ConfigurationException;
 import dev.pannier.rows.PannierException;
 import dev.pannier.rows.Rejects;
-import dev.pannier.rows.Schema;
 import dev.pannier.run.Count;
+import dev.pannier.run.FleetingSink;
 import dev.pannier.run.Load;
-import dev.pannier.run.Repeat;
 import dev.pannier.run.Run;
-import dev.pannier.run.Sink;
 import dev.pannier.run.Staged;
 import dev.pannier.run.Tally;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
@@ -26,7 +23,7 @@ import java.util.function.Supplier;
  * Writes rows to a stream such as standard output as they arrive. A stream cannot take them back, so a run that fails
  * part-way has printed some.
  */
-public record PrintSink(FileWriter format, Supplier<PrintStream> stream) implements Sink {
+public record PrintSink(FileWriter format, Supplier<PrintStream> stream) implements FleetingSink {
     @Override
     public String describe(Run run) {
         return "standard output";
@@ -38,12 +35,9 @@ public record PrintSink(FileWriter format, Supplier<PrintStream> stream) impleme
     }
 
     @Override
-    public Repeat repeat() {
-        return Repeat.HARMLESS;
+    public boolean canStartOver() {
+        return false;
     }
-
-    @Override
-    public void check(Run run, Optional<Schema> columns) {}
 
     @Override
     public Staged stage(Batches input, Load load, Consumer<String> leftovers) throws IOException {

@@ -192,6 +192,17 @@ public class LazyBodyTest {
     }
 
     @Test
+    void aPollOfSeveralTablesIsRefusedRatherThanCutToTheFirst() {
+        assertThat(pannier.problems("""
+                - from:
+                    uri: timer:once?repeatCount=1
+                    steps:
+                      - poll: "table:a,b"
+                      - to: rows:discard
+                """)).singleElement().asString().contains("reads one table");
+    }
+
+    @Test
     void aStockFilterOnRowsPointsToWhere() {
         InProcess.Result result = pannier.once("""
                 - from:

@@ -4,15 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.pannier.camel.table.TableSinks;
 import dev.pannier.rows.PannierException;
 import dev.pannier.run.Feed;
 import dev.pannier.run.RunReport;
+import dev.pannier.run.Sink;
 import dev.pannier.run.Step;
+import dev.pannier.table.Database;
+import dev.pannier.table.dialect.Queries;
+import dev.pannier.testing.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.FileTime;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -116,6 +123,35 @@ class DiskSourceTest extends FileSourceContract {
         assertThat(errors(feed, area.sink("out/{part}.csv", Area.FAIL))).hasSize(1);
 
         assertThat(poll(feed, append)).containsExactly(1, 2);
+    }
+
+    @Test
+    void letsNoFileOvertakeAnotherWhileTheTargetIsLocked() throws IOException, SQLException {
+        put("in/a.csv", 1);
+        put("in/b.csv", 2);
+        Sql sql = new Sql("jdbc:sqlite:" + area.location("db"))
+                .execute("pragma journal_mode=wal", "create table t (id integer primary key)");
+        Sink table = TableSinks.of(Database.at(sql.url(), null, null), "t", "mode=upsert", "lockTimeout=50ms");
+        try (Connection other = sql.connect()) {
+            Queries.execute(other, "begin immediate");
+            assertThat(errors(feed("in").inbox().build(), table))
+                    .singleElement()
+                    .asString()
+                    .contains("stayed locked");
+        }
+    }
+
+    @Test
+    void refusesToReadItsOwnOutput() throws IOException {
+        put("in/a.csv", 1);
+        Feed feed = feed("in").inbox().build();
+        Sink beside = area.sink("in/{part}.csv", Area.FAIL);
+        assertThat(errors(feed, beside)).isEmpty();
+
+        assertThat(errors(feed, beside)).singleElement().asString().contains("own output");
+        assertThat(errors(feed("in/a.csv").build(), area.sink("in/a.csv", Area.REPLACE)))
+                .isEmpty();
+        assertThat(area.ids()).containsExactly(1L, 1L);
     }
 
     @Test

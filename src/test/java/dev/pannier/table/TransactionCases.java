@@ -200,6 +200,19 @@ abstract class TransactionCases extends TableCases {
     }
 
     @Test
+    void startsAnUpsertOverTooAlthoughItsPositionIsInTheState() {
+        List<List<Object>> log = new ArrayList<>(List.of(List.of(1L)));
+        TestSource source = TestSource.growing(SCHEMA, log);
+        Sink sink = sink("t", "mode=upsert", "create=true", "keys=id");
+        loads.run(source, sink);
+        sql.execute("drop table t");
+        log.add(List.of(2L));
+        assertThat(counts(loads.run(source, sink))).isEqualTo("2 inserted");
+        assertThat(loads.run(source, sink).outcome()).isEqualTo(Outcome.IDLE);
+        assertThat(contents()).containsExactly("1", "2");
+    }
+
+    @Test
     void dropsALoadThatAnotherHasOvertaken() {
         sql.execute("create table t (id int)");
         TestSource source = TestSource.growing(SCHEMA, List.of(List.of(1L)));

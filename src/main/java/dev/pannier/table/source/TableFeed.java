@@ -55,6 +55,11 @@ public final class TableFeed implements Feed {
     }
 
     @Override
+    public boolean fansOut() {
+        return tables.mayBeSeveral();
+    }
+
+    @Override
     public Firing fire(Instant time) {
         return Firing.of(sources(time));
     }
