@@ -3,8 +3,10 @@ package dev.pannier.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pannier.camel.table.TableSinks;
 import dev.pannier.testing.PostgresServer;
 import dev.pannier.testing.Sql;
+import dev.pannier.testing.TestSource;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Nested;
@@ -83,6 +85,41 @@ class PostgresTest extends DatabaseContract {
             load(text("id,name", "1,a", "2,x"), "mode=truncate");
             load(text("id,name", "1,a", "2,y"), "mode=upsert");
             assertThat(sql.rows(look)).isEqualTo(before);
+        }
+
+        @Test
+        void losesNoChildRowThatRowSecurityHides() {
+            createTable("1, 'a'", "2, 'b'");
+            sql.execute(
+                    "create table child (p int references t on delete cascade)",
+                    "insert into child values (2)",
+                    "alter table child enable row level security",
+                    "create role tenant_loader",
+                    "grant all on t, child to tenant_loader");
+            Database limited = Database.at(db.url + "&options=-c%20role=tenant_loader", null, null);
+
+            assertThatThrownBy(() -> loads.run(
+                            TestSource.of(text("id,name", "1,x")), TableSinks.of(limited, "t", "mode=truncate")))
+                    .hasMessageContainingAll("table child", "row security");
+            assertThat(sql.rows("select * from child")).containsExactly("2");
+        }
+
+        @Test
+        void losesNoChildRowOfAPartitionOrOfATableUnderAView() {
+            sql.execute(
+                    "create table t (id int primary key, name text) partition by range (id)",
+                    "create table t_rest partition of t default",
+                    "create table child (p int references t_rest on delete cascade)",
+                    "create view v as select * from t",
+                    "insert into t values (1, 'a'), (2, 'b')",
+                    "insert into child values (2)");
+
+            load(text("id,name", "1,x", "2,y"), "mode=truncate");
+            assertThat(failure(text("id,name", "1,x"), "mode=truncate")).contains("table child", "t_rest");
+            assertThatThrownBy(() -> loadInto("v", text("id,name", "1,x", "2,y"), "mode=truncate"))
+                    .hasMessageContaining("table child");
+            assertThat(sql.rows("select * from child")).containsExactly("2");
+            sql.execute("drop view v", "drop table child, t");
         }
 
         @Test

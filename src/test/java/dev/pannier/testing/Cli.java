@@ -41,6 +41,20 @@ public final class Cli {
             }
         }
 
+        /** Sends a signal such as {@code STOP} or {@code CONT}. */
+        public void signal(String name) throws InterruptedException {
+            try {
+                if (new ProcessBuilder("sh", "-c", "kill -" + name + " " + process.pid())
+                                .start()
+                                .waitFor()
+                        != 0) {
+                    throw new AssertionError("pannier has ended: " + err());
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
         /** Kills it with SIGKILL. */
         @Override
         public void close() {

@@ -8,6 +8,7 @@ import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -100,6 +101,34 @@ final class PostgresSession extends Session {
                         },
                         name)
                 .get(0);
+    }
+
+    /** A cascade takes no notice of row security, and also starts from the partitions or tables that the rows are in. */
+    @Override
+    public Optional<String> hiddenChild(Table table, Surroundings seen) throws SQLException {
+        return Queries.list(
+                        connection,
+                        """
+                WITH RECURSIVE beneath(id, own) AS (
+                  SELECT ?::regclass::oid, true
+                  UNION SELECT lower.id, false FROM beneath b, LATERAL (
+                    SELECT inhrelid FROM pg_inherits WHERE inhparent = b.id
+                    UNION ALL SELECT d.refobjid FROM pg_rewrite r JOIN pg_depend d ON d.objid = r.oid
+                    WHERE r.ev_class = b.id AND r.ev_type = '1' AND d.classid = 'pg_rewrite'::regclass
+                      AND d.refclassid = 'pg_class'::regclass AND d.refobjid <> b.id) lower(id))
+                SELECT c.conrelid::regclass::text, c.confrelid::regclass::text, b.own
+                FROM beneath b JOIN pg_constraint c ON c.confrelid = b.id
+                WHERE c.contype = 'f' AND c.confdeltype NOT IN ('a', 'r') AND CASE WHEN b.own
+                  THEN c.conrelid <> b.id AND row_security_active(c.conrelid)
+                  ELSE NOT EXISTS (SELECT FROM pg_constraint up JOIN beneath ON id = up.confrelid
+                                   WHERE up.oid = c.conparentid) END""",
+                        row -> "table " + row.getString(1)
+                                + (row.getBoolean(3)
+                                        ? ", where row security may hide them from this user. Load as a role with BYPASSRLS"
+                                        : ", whose foreign key is to " + row.getString(2) + ". Load that table itself"),
+                        dialect.quote(table.name()))
+                .stream()
+                .findFirst();
     }
 
     @Override

@@ -79,7 +79,7 @@ class SeveralNodesTest {
         awaitEverythingOnce();
 
         int pausedAt = paused.err().length();
-        signal("CONT", paused);
+        paused.signal("CONT");
         await().atMost(WAIT).until(() -> paused.err().substring(pausedAt).matches("(?s).*poll: (?![A-Z]+\n).*"));
         addOrders();
         awaitEverythingOnce();
@@ -115,11 +115,11 @@ class SeveralNodesTest {
             }
             for (Cli.Running node : candidates) {
                 if (isReading(node, route)) {
-                    signal("STOP", node);
+                    node.signal("STOP");
                     if (isReading(node, route)) {
                         return node;
                     }
-                    signal("CONT", node);
+                    node.signal("CONT");
                 }
             }
             Thread.sleep(25);
@@ -140,16 +140,6 @@ class SeveralNodesTest {
                 .matcher(log)
                 .results()
                 .reduce("", (last, next) -> next.group(1), (one, other) -> other);
-    }
-
-    private static void signal(String name, Cli.Running node) throws Exception {
-        assertThat(new ProcessBuilder(
-                                "sh",
-                                "-c",
-                                "kill -" + name + " " + node.process().pid())
-                        .start()
-                        .waitFor())
-                .isZero();
     }
 
     private void awaitEverythingOnce() {
