@@ -37,7 +37,7 @@ final class RouteFault extends RuntimeException {
         void run() throws Exception;
     }
 
-    private RouteFault(String file, @Nullable String routeId, Throwable cause) {
+    private RouteFault(String file, @Nullable String routeId, @Nullable Throwable cause) {
         super(cause);
         this.file = file;
         this.routeId = routeId;
@@ -58,9 +58,12 @@ final class RouteFault extends RuntimeException {
         } catch (Exception e) {
             String name = file.getLocation();
             String message = Failures.describe(e);
+            // A verbose log would show the line, with any password on it.
+            boolean quotesTheFile =
+                    Failures.find(e, MarkedYamlEngineException.class).isPresent();
             throw new ConfigurationException(
                     message.startsWith(name) ? message : name + pasted(file).orElseGet(() -> inYaml(e)),
-                    new RouteFault(name, null, e));
+                    new RouteFault(name, null, quotesTheFile ? null : e));
         }
     }
 

@@ -114,6 +114,8 @@ final class StateCommand implements Runnable {
         String route = arguments.get(0);
         List<Stream> streams = streamsOf(state, route).stream()
                 .filter(stream -> hasPosition(stream) || !stream.remembers())
+                // The position of files is only a digest of those loaded.
+                .filter(stream -> !stream.source().startsWith("files:"))
                 .toList();
         if (streams.isEmpty()) {
             throw new ConfigurationException(route + " remembers what it has sent, and has no position to go back to."

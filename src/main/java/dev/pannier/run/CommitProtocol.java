@@ -37,9 +37,10 @@ final class CommitProtocol {
     CommitProtocol(Engine engine, ActiveRun active, Rows rows, Sink sink) {
         this.engine = engine;
         this.active = active;
-        this.run = active.run();
         this.rows = rows;
         this.source = rows.source();
+        // A run may poll one table after another.
+        this.run = source.variables().isEmpty() ? active.run() : active.run().withVariables(source.variables());
         this.sink = sink;
         this.stream = new StreamKey(run.routeId(), source.identity() + cutOffs(rows), sink.identity(run));
         this.memory = source.memory(sink.repeat(source.extent()));
@@ -99,8 +100,7 @@ final class CommitProtocol {
         if (source.isOneOfSeveral() && source.extent() == Extent.WHOLE && sink.overwrites()) {
             Map<String, String> others = new HashMap<>(run.variables());
             others.replaceAll((name, value) -> value + "2");
-            if (sink.identity(new Run(run.id(), run.routeId(), run.time(), others, run.dryRun()))
-                    .equals(stream.sink())) {
+            if (sink.identity(run.withVariables(others)).equals(stream.sink())) {
                 throw new ConfigurationException(
                         "each of the source's tables would take the place of the one before in " + sink.describe(run)
                                 + "; put {table} in its name");

@@ -10,4 +10,8 @@ import java.util.Map;
  * @param variables names that the source offers to a sink's path or name, such as {@code table}
  * @param dryRun true if nothing may be changed; sinks still read everything and count what they would do
  */
-public record Run(String id, String routeId, Instant time, Map<String, String> variables, boolean dryRun) {}
+public record Run(String id, String routeId, Instant time, Map<String, String> variables, boolean dryRun) {
+    Run withVariables(Map<String, String> others) {
+        return new Run(id, routeId, time, others, dryRun);
+    }
+}

@@ -27,11 +27,9 @@ final class Children {
      */
     void refuseToOrphan(Clause doomed, Clause survives) throws SQLException {
         if (load.hiddenChild().isPresent() && session.first(doomed, row -> true).isPresent()) {
-            throw new PannierException(
-                    "this load would delete rows of " + load.target().name()
-                            + ", and with them any that refer to those in "
-                            + load.hiddenChild().get()
-                            + ". This user may not read that table to find out, so nothing was written. Grant SELECT on it");
+            throw new PannierException("nothing was written, since this load would delete rows of "
+                    + load.target().name() + " and with them any that refer to those in "
+                    + load.hiddenChild().get());
         }
         // A dry run has not moved the rows that refer to their own table, and cannot leave the others to the database.
         List<Reference> references = load.target().surroundings().references().stream()

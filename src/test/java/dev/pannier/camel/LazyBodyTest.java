@@ -203,6 +203,23 @@ public class LazyBodyTest {
     }
 
     @Test
+    void eachPolledTableGoesUnderItsOwnName() {
+        sql.execute("insert into a values (1)", "insert into b values (2)");
+        assertThat(pannier.once("""
+                - from:
+                    uri: timer:once?repeatCount=1
+                    steps:
+                      - poll: table:a
+                      - to: "files:{{dir}}/{table}.csv?ifExists=replace"
+                      - poll: table:b
+                      - to: "files:{{dir}}/{table}.csv?ifExists=replace"
+                """).error()).isEmpty();
+
+        assertThat(dir.resolve("a.csv")).hasContent("id\n1");
+        assertThat(dir.resolve("b.csv")).hasContent("id\n2");
+    }
+
+    @Test
     void aStockFilterOnRowsPointsToWhere() {
         InProcess.Result result = pannier.once("""
                 - from:

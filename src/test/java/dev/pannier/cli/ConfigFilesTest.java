@@ -2,12 +2,14 @@ package dev.pannier.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -36,6 +38,14 @@ class ConfigFilesTest {
                 .hasMessageStartingWith("route.yaml, line 1: this is the fence");
         assertThatThrownBy(() -> new InProcess(dir).once(ROUTE.replace("uri: ", "uri:\u00a0")))
                 .hasMessageStartingWith("route.yaml, line 2: a non-breaking");
+    }
+
+    @Test
+    void quotesNoLineOfAFileThatIsNotYaml() {
+        Throwable failure = catchThrowable(() -> new InProcess(dir).once(ROUTE + "    password: marker: x\n"));
+
+        assertThat(failure).hasMessageStartingWith("route.yaml, line 5");
+        assertThat(Throwables.getStackTrace(failure)).doesNotContain("marker");
     }
 
     @Test

@@ -63,6 +63,21 @@ class StateCommandsTest {
     }
 
     @Test
+    void filesCannotBeRewound() {
+        Cli cli = new Cli(folder).file("in.csv", "id\n1\n");
+        assertThat(run("""
+                - route:
+                    id: inbox
+                    from:
+                      uri: "files:{{dir}}/in.csv?read=new&settle=0s"
+                      steps:
+                        - to: rows:discard
+                """).exitCode()).isZero();
+
+        assertThat(cli.run("state", "rewind", "inbox", "a.csv").err()).contains("pannier state reset inbox");
+    }
+
+    @Test
     void severalTablesMayNotTakeTurnsAtReplacingOne() {
         InProcess.Result result = run(ROUTE.formatted("all", "both", "truncate"));
 

@@ -16,6 +16,8 @@ final class MySqlHiddenChildren {
     /** InnoDB's flags for ON DELETE CASCADE and ON DELETE SET NULL. */
     private static final int CHANGES_CHILD = 1 | 2;
 
+    private static final String ADVICE = ", which this user may not read. Grant SELECT on it";
+
     private final Session session;
     private final boolean mariaDb;
 
@@ -34,7 +36,7 @@ final class MySqlHiddenChildren {
         }
         boolean nothingElseIsOpened = seen.references().isEmpty() && !seen.hasTriggers();
         return mariaDb && nothingElseIsOpened && deleteOpensOtherTables(table)
-                ? Optional.of("another table (the PROCESS privilege would show which)")
+                ? Optional.of("another table" + ADVICE + "; the PROCESS privilege would show its name")
                 : Optional.empty();
     }
 
@@ -52,7 +54,7 @@ final class MySqlHiddenChildren {
                 .stream()
                 .filter(child -> visible.stream().noneMatch(child::equalsIgnoreCase))
                 .findFirst()
-                .map(child -> "table " + child.replace('/', '.'));
+                .map(child -> "table " + child.replace('/', '.') + ADVICE);
     }
 
     /** MariaDB spells names there as it does those of files. */

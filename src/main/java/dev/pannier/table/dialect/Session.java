@@ -129,7 +129,10 @@ public class Session implements AutoCloseable {
         return new Surroundings(Reference.join(parts), false, true);
     }
 
-    /** Words for a table that deleting from this one would change, and that {@link #inspect} was not allowed to see. */
+    /**
+     * Words for a table that deleting from this one would change and that cannot be checked for such rows, followed by what
+     * to do about it.
+     */
     public Optional<String> hiddenChild(Table table, Surroundings seen) throws SQLException {
         return Optional.empty();
     }
