@@ -373,6 +373,10 @@
         <version>3.14.1</version>
         <configuration>
           <proc>none</proc>
+          <!-- The JVM would otherwise generate code for each concatenation as it is first run, which slows the start. -->
+          <compilerArgs>
+            <arg>-XDstringConcat=inline</arg>
+          </compilerArgs>
         </configuration>
         <executions>
           <!-- Camel generates its configurers from compiled classes, so they need a second pass. -->

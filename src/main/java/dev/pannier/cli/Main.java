@@ -2,9 +2,10 @@ package dev.pannier.cli;
 
 import dev.pannier.rows.ConfigurationException;
 import dev.pannier.run.Failures;
+import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.slf4j.LoggerFactory;
-import org.sqlite.SQLiteJDBCLoader;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -50,23 +51,21 @@ public final class Main {
 
     public static void main(String[] args) {
         System.setProperty("java.util.logging.manager", Logging.LastingManager.class.getName());
+        Optional<RunCommand> plain = Optional.empty();
         if (args.length > 0 && args[0].equals("run")) {
-            loadSqliteMeanwhile();
+            HeadStart.forEveryRun();
+            plain = RunCommand.ofPlain(List.of(args).subList(1, args.length));
         }
-        System.exit(execute(args));
+        System.exit(plain.isPresent() ? execute(plain.get()) : execute(args));
     }
 
-    /** Every run opens the state, and its native library can be unpacked on another core while Camel starts. */
-    private static void loadSqliteMeanwhile() {
-        Thread loading = new Thread(() -> {
-            try {
-                SQLiteJDBCLoader.initialize();
-            } catch (Exception e) {
-                LoggerFactory.getLogger(Main.class).debug("SQLite did not load; whatever needs it will say so", e);
-            }
-        });
-        loading.setDaemon(true);
-        loading.start();
+    private static int execute(RunCommand command) {
+        Logging.configure(Logging.Format.TEXT, false);
+        try {
+            return command.call();
+        } catch (IOException | RuntimeException e) {
+            return report(e);
+        }
     }
 
     private static int execute(String... args) {

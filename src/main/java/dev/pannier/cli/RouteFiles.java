@@ -38,6 +38,14 @@ final class RouteFiles {
 
     private List<Resumption> resumptions = List.of();
 
+    void add(Path file) {
+        files.add(file);
+    }
+
+    boolean isEmpty() {
+        return files.isEmpty();
+    }
+
     /** A config's settings for the whole process go among the properties, under those of {@code -p}. */
     List<Resource> load(PropertyOptions properties) {
         ZoneId zone = ZoneId.systemDefault();

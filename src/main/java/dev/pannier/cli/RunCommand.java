@@ -3,11 +3,14 @@ package dev.pannier.cli;
 import dev.pannier.camel.Pannier;
 import dev.pannier.camel.Settings;
 import dev.pannier.compat.embulk.Resumption;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.apache.camel.spi.Resource;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -56,8 +59,31 @@ final class RunCommand implements Callable<Integer> {
     @Option(names = "--report", paramLabel = "FILE", description = "Write each run's outcome and counts as JSON.")
     private @Nullable Path report;
 
+    /**
+     * The command, if its arguments are only files, {@code --once} and {@code -p key=value}. That is how schedulers call it,
+     * and picocli takes a fifth of a short run to start.
+     */
+    static Optional<RunCommand> ofPlain(List<String> arguments) {
+        RunCommand command = new RunCommand();
+        for (Iterator<String> rest = arguments.iterator(); rest.hasNext(); ) {
+            String next = rest.next();
+            if (!next.startsWith("-")) {
+                command.files.add(Path.of(next));
+            } else if (next.equals("--once") && !command.once) {
+                command.once = true;
+            } else {
+                String property = next.equals("-p") && rest.hasNext() ? rest.next() : "";
+                if (!property.matches("(?s)\\w[\\w.-]*=.*")) {
+                    return Optional.empty();
+                }
+                command.properties.set(property.split("=", 2)[0], property.split("=", 2)[1]);
+            }
+        }
+        return command.files.isEmpty() ? Optional.empty() : Optional.of(command);
+    }
+
     @Override
-    public Integer call() {
+    public Integer call() throws IOException {
         if (once) {
             properties.set(Settings.ONCE, "true");
         }
@@ -71,7 +97,9 @@ final class RunCommand implements Callable<Integer> {
             properties.set(Settings.ROUTES, String.join(",", routes));
         }
         Optional<ReportFile> reportFile = Optional.ofNullable(report).map(ReportFile::create);
-        RouteHost host = RouteHost.start(files.load(properties), properties, pannier -> {
+        List<Resource> loaded = files.load(properties);
+        HeadStart.forJob(loaded, properties);
+        RouteHost host = RouteHost.start(loaded, properties, pannier -> {
             pannier.setRole(Pannier.Role.HOST);
             reportFile.ifPresent(pannier::addListener);
             pannier.addListener(Progress.start());

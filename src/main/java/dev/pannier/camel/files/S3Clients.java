@@ -4,8 +4,6 @@ import dev.pannier.files.S3Store;
 import dev.pannier.files.Store;
 import dev.pannier.rows.ConfigurationException;
 import dev.pannier.run.Failures;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -21,7 +19,6 @@ import software.amazon.awssdk.services.s3.S3Client;
 /** The S3 client that {@code files:} endpoints share, built by a camel-aws2-s3 component from its own settings. */
 final class S3Clients {
     private static final Logger LOG = LoggerFactory.getLogger(S3Clients.class);
-    private static final int CALLS_TO_COMPILE = 30_000;
 
     private final AWS2S3Component component;
     private final Thread warming = new Thread(this::warmUp, "pannier-s3-warm-up");
@@ -62,24 +59,11 @@ final class S3Clients {
     /** Runs while the routes start. Without a stated region, building the client would search the network for one. */
     private void warmUp() {
         try {
-            compileSha256();
             if (component.getConfiguration().getRegion() != null) {
                 client();
             }
-        } catch (NoSuchAlgorithmException | RuntimeException e) {
+        } catch (RuntimeException e) {
             LOG.debug("the S3 client is not ready yet; the first request will say why", e);
-        }
-    }
-
-    /**
-     * Over plain HTTP the SDK signs every byte. The JVM hashes with the processor's own instructions only once it has
-     * compiled SHA-256, which is best asked for before the compiler is busy with the rows.
-     */
-    private static void compileSha256() throws NoSuchAlgorithmException {
-        MessageDigest sha = MessageDigest.getInstance("SHA-256");
-        byte[] block = new byte[64];
-        for (int i = 0; i < CALLS_TO_COMPILE; i++) {
-            sha.update(block);
         }
     }
 

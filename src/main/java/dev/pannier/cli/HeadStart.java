@@ -1,0 +1,135 @@
+package dev.pannier.cli;
+
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.SYNC;
+
+import dev.pannier.camel.files.FilesEndpoint;
+import dev.pannier.rows.ColumnType;
+import java.io.IOException;
+import java.io.InputStream;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import javax.net.ssl.SSLContext;
+import org.apache.camel.spi.Resource;
+import org.apache.camel.util.IOHelper;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.protocol.ApiKeys;
+import org.slf4j.LoggerFactory;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteJDBCLoader;
+import org.sqlite.util.LibraryLoaderUtil;
+import software.amazon.awssdk.regions.ServiceMetadata;
+
+/** Has libraries set themselves up on another core while Camel starts. No result depends on it, and it connects to nothing. */
+final class HeadStart {
+    /** A private folder that the launcher keeps for this jar. */
+    private static final String CACHE = "pannier.cache";
+
+    private HeadStart() {}
+
+    @FunctionalInterface
+    private interface Work {
+        void run() throws Exception;
+    }
+
+    static void forEveryRun() {
+        meanwhile(() -> {
+            FilesEndpoint.class.getAnnotations();
+            ColumnType.LONG.equals(ColumnType.STRING);
+            keepSqliteUnpacked();
+            SQLiteJDBCLoader.initialize();
+            new SQLiteConfig().toProperties();
+            UUID.randomUUID().version();
+        });
+    }
+
+    /** A glance at the routes and properties is enough, since a wrong guess costs only time. */
+    static void forJob(List<Resource> routes, PropertyOptions properties) throws IOException {
+        String text = properties.fromFile() + " " + properties.overrides();
+        for (Resource route : routes) {
+            text += IOHelper.loadText(route.getInputStream());
+        }
+        if (text.contains("s3://")) {
+            meanwhile(S3::load);
+        }
+        if (text.contains("topic:") && text.contains("kafka.brokers")) {
+            meanwhile(Kafka::load);
+        }
+    }
+
+    /** Left to itself, the driver unpacks its library for every process, and a killed one leaves that behind. */
+    private static void keepSqliteUnpacked() throws IOException {
+        String cache = System.getProperty(CACHE);
+        if (cache == null) {
+            return;
+        }
+        String name = LibraryLoaderUtil.getNativeLibName();
+        Path kept = Path.of(cache, name);
+        if (!Files.exists(kept)) {
+            Path unfinished = Path.of(cache, name + "-" + UUID.randomUUID());
+            String packed = LibraryLoaderUtil.getNativeLibResourcePath() + "/" + name;
+            try (InputStream in = SQLiteJDBCLoader.class.getResourceAsStream(packed)) {
+                Files.write(unfinished, Objects.requireNonNull(in).readAllBytes(), CREATE_NEW, SYNC);
+            }
+            Files.move(unfinished, kept, StandardCopyOption.ATOMIC_MOVE);
+        }
+        System.setProperty("org.sqlite.lib.path", cache);
+    }
+
+    private static void meanwhile(Work work) {
+        Thread thread = new Thread(
+                () -> {
+                    try {
+                        work.run();
+                    } catch (Exception | LinkageError e) {
+                        LoggerFactory.getLogger(HeadStart.class).debug("whatever needs this will report it", e);
+                    }
+                },
+                "pannier-head-start");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    private static final class S3 {
+        private static final int CALLS_TO_COMPILE = 15_000;
+
+        static void load() throws GeneralSecurityException {
+            compileSha256();
+            SSLContext.getInstance("TLS").init(null, null, null);
+            ServiceMetadata.of("s3");
+        }
+
+        /**
+         * Over plain HTTP the SDK signs every byte. The JVM hashes with the processor's own instructions only once it has
+         * compiled SHA-256, which is best asked for before the compiler is busy with the rows.
+         */
+        private static void compileSha256() throws NoSuchAlgorithmException {
+            MessageDigest sha = MessageDigest.getInstance("SHA-256");
+            byte[] block = new byte[128];
+            for (int i = 0; i < CALLS_TO_COMPILE; i++) {
+                sha.update(block);
+            }
+        }
+    }
+
+    private static final class Kafka {
+        static void load() {
+            AdminClientConfig.configNames();
+            // Every client registers itself there.
+            ManagementFactory.getPlatformMBeanServer();
+            ApiKeys.values();
+            ConsumerConfig.configNames();
+            ProducerConfig.configNames();
+        }
+    }
+}
