@@ -11,13 +11,19 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Objects;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** A staged file on disk. */
 final class DiskDraft implements Store.Draft {
+    /** Syncing this often, in the background, leaves little to wait for at the end. */
+    private static final long SYNC_BYTES = 16 << 20;
+
     private final Path file;
     private final String location;
     private final Tasks tasks;
     private final FileChannel channel;
+    private final ReentrantLock syncing = new ReentrantLock();
+    private long unsynced;
 
     /** A file that will replace another gets its permissions before any data, so that a private one stays private. */
     DiskDraft(Path file, Path target, String location, Tasks tasks) throws IOException {
@@ -40,7 +46,7 @@ final class DiskDraft implements Store.Draft {
     }
 
     @Override
-    public void write(byte[] bytes, int from, int count) {
+    public void write(byte[] bytes, int from, int count) throws IOException {
         try {
             ByteBuffer remaining = ByteBuffer.wrap(bytes, from, count);
             while (remaining.hasRemaining()) {
@@ -49,13 +55,35 @@ final class DiskDraft implements Store.Draft {
         } catch (IOException e) {
             throw cannotWrite(e);
         }
+        unsynced += count;
+        if (unsynced >= SYNC_BYTES && !syncing.isLocked()) {
+            unsynced = 0;
+            tasks.start(() -> sync(false));
+        }
+    }
+
+    /** A failure here fails the run, since the system reports a lost write only once. */
+    private void sync(boolean last) {
+        syncing.lock();
+        try {
+            if (channel.isOpen()) {
+                channel.force(last);
+            }
+            if (last) {
+                channel.close();
+            }
+        } catch (IOException e) {
+            throw cannotWrite(e);
+        } finally {
+            syncing.unlock();
+        }
     }
 
     @Override
     public void finish() throws IOException {
         tasks.start(() -> {
-            try (channel) {
-                channel.force(true);
+            sync(true);
+            try {
                 DiskStore.syncFolder(Objects.requireNonNull(file.getParent()));
             } catch (IOException e) {
                 throw cannotWrite(e);

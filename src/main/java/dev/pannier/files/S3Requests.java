@@ -13,10 +13,14 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import software.amazon.awssdk.awscore.AwsRequestOverrideConfiguration;
+import software.amazon.awssdk.core.SdkServiceClientConfiguration;
 import software.amazon.awssdk.core.exception.ApiCallAttemptTimeoutException;
 import software.amazon.awssdk.core.exception.ApiCallTimeoutException;
 import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.http.auth.aws.signer.AwsV4FamilyHttpSigner;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.S3ServiceClientConfiguration;
+import software.amazon.awssdk.services.s3.auth.scheme.S3AuthSchemeProvider;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /** Sends requests to S3, each within a bounded time, and puts their failures into words. */
@@ -44,12 +48,27 @@ final class S3Requests {
             storage.forEach(settings::putHeader);
             return settings.build();
         }
+
+        /** In place of {@link #limits}, for a body that can be read twice: signing it in chunks costs both ends far more. */
+        AwsRequestOverrideConfiguration sendingWhole() {
+            return limits.toBuilder().addPlugin(S3Requests::signWhole).build();
+        }
     }
 
     S3Requests(Supplier<S3Client> clients, Map<String, String> storage, Duration timeout) {
         this.storage = storage;
         this.clients = clients;
         this.timeout = timeout;
+    }
+
+    private static void signWhole(SdkServiceClientConfiguration.Builder settings) {
+        S3ServiceClientConfiguration.Builder s3 = (S3ServiceClientConfiguration.Builder) settings;
+        S3AuthSchemeProvider usual = s3.authSchemeProvider();
+        s3.authSchemeProvider(request -> usual.resolveAuthScheme(request).stream()
+                .map(scheme -> scheme.toBuilder()
+                        .putSignerProperty(AwsV4FamilyHttpSigner.CHUNK_ENCODING_ENABLED, false)
+                        .build())
+                .toList());
     }
 
     static String bucket(String location) {

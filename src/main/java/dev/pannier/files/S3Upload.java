@@ -67,7 +67,7 @@ final class S3Upload {
                                         .key(at.key())
                                         .uploadId(id)
                                         .partNumber(number)
-                                        .overrideConfiguration(at.limits()),
+                                        .overrideConfiguration(at.sendingWhole()),
                                 bytes))
                 .eTag();
         eTags.put(number, eTag);

@@ -1,6 +1,7 @@
 package dev.pannier.files;
 
 import dev.pannier.run.Failures;
+import java.io.BufferedInputStream;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStream;
@@ -56,7 +57,7 @@ final class Scratch implements Closeable {
 
     /** Everything, from the start. */
     InputStream read() {
-        return new BulkInputStream() {
+        InputStream all = new BulkInputStream() {
             private long position;
 
             @Override
@@ -66,6 +67,7 @@ final class Scratch implements Closeable {
                 return read;
             }
         };
+        return new BufferedInputStream(all, 64 * 1024);
     }
 
     @Override
