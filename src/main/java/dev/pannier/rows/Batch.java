@@ -19,10 +19,14 @@ public final class Batch {
     private static final int TARGET_CELLS = 128 * 1024;
 
     private final List<Vector> columns;
+    /** The same, since some loops ask for a column for every cell. */
+    private final Vector[] byIndex;
+
     private final Origin origin;
 
     public Batch(List<? extends Vector> columns, Origin origin) {
         this.columns = List.copyOf(columns);
+        this.byIndex = columns.toArray(new Vector[0]);
         this.origin = origin;
         for (Vector column : columns) {
             if (column.size() != origin.size()) {
@@ -45,7 +49,7 @@ public final class Batch {
     }
 
     public Vector column(int index) {
-        return columns.get(index);
+        return byIndex[index];
     }
 
     public Origin origin() {
@@ -97,11 +101,7 @@ public final class Batch {
     void writeTo(ByteBuilder out) {
         out.writeInt(size());
         origin.writeTo(out);
-        for (Vector column : columns) {
-            for (int row = 0; row < column.size(); row++) {
-                column.writeBinary(row, out);
-            }
-        }
+        columns.forEach(column -> column.writeTo(out));
     }
 
     static Batch readFrom(ByteBuffer in, Schema schema) {
@@ -109,16 +109,8 @@ public final class Batch {
         Origin origin = Origin.readFrom(in, count);
         List<Vector> columns = new ArrayList<>();
         for (Column column : schema.columns()) {
-            columns.add(readVector(in, column.type(), count));
+            columns.add(Vector.readFrom(in, column.type(), count));
         }
         return new Batch(columns, origin);
-    }
-
-    static Vector readVector(ByteBuffer in, ColumnType type, int count) {
-        Vector vector = Vector.of(type, count);
-        for (int row = 0; row < count; row++) {
-            vector.addBinary(in);
-        }
-        return vector;
     }
 }

@@ -116,4 +116,17 @@ public final class BytesVector extends Vector {
         data.setLength(data.length() + length);
         endValue();
     }
+
+    @Override
+    void writeValues(ByteBuilder out) {
+        claim(out, (size() + 1) * Integer.BYTES).asIntBuffer().put(offsets, 0, size() + 1);
+        out.write(array(), 0, offsets[size()]);
+    }
+
+    @Override
+    void readValues(ByteBuffer in) {
+        take(in, (size() + 1) * Integer.BYTES).asIntBuffer().get(offsets, 0, size() + 1);
+        in.get(data.reserve(offsets[size()]), 0, offsets[size()]);
+        data.setLength(offsets[size()]);
+    }
 }

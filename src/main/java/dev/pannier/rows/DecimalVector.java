@@ -131,14 +131,32 @@ public final class DecimalVector extends Vector {
 
     @Override
     void decode(ByteBuffer in) {
-        int scale = in.getInt();
+        decode(in, nextRow());
+    }
+
+    private void decode(ByteBuffer in, int row) {
+        scales[row] = in.getInt();
         int wideLength = in.getInt();
         if (wideLength == 0) {
-            store(in.getLong(), scale, null);
+            unscaled[row] = in.getLong();
         } else {
             byte[] digits = new byte[wideLength];
             in.get(digits);
-            store(0, scale, new BigDecimal(new BigInteger(digits), scale));
+            wide[row] = new BigDecimal(new BigInteger(digits), scales[row]);
+        }
+    }
+
+    @Override
+    void writeValues(ByteBuilder out) {
+        for (int row = 0; row < size(); row++) {
+            encode(row, out);
+        }
+    }
+
+    @Override
+    void readValues(ByteBuffer in) {
+        for (int row = 0; row < size(); row++) {
+            decode(in, row);
         }
     }
 }

@@ -50,4 +50,14 @@ public final class DoubleVector extends Vector {
     void decode(ByteBuffer in) {
         addDouble(in.getDouble());
     }
+
+    @Override
+    void writeValues(ByteBuilder out) {
+        claim(out, size() * Double.BYTES).asDoubleBuffer().put(values, 0, size());
+    }
+
+    @Override
+    void readValues(ByteBuffer in) {
+        take(in, size() * Double.BYTES).asDoubleBuffer().get(values, 0, size());
+    }
 }

@@ -63,4 +63,14 @@ public final class LongVector extends Vector {
     void decode(ByteBuffer in) {
         addLong(in.getLong());
     }
+
+    @Override
+    void writeValues(ByteBuilder out) {
+        claim(out, size() * Long.BYTES).asLongBuffer().put(values, 0, size());
+    }
+
+    @Override
+    void readValues(ByteBuffer in) {
+        take(in, size() * Long.BYTES).asLongBuffer().get(values, 0, size());
+    }
 }

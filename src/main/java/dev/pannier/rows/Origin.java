@@ -107,8 +107,8 @@ public final class Origin {
         }
         for (Vector vector : Arrays.asList(numbers, times, deletes)) {
             out.write(vector == null ? 0 : 1);
-            for (int row = 0; vector != null && row < vector.size(); row++) {
-                vector.writeBinary(row, out);
+            if (vector != null) {
+                vector.writeTo(out);
             }
         }
     }
@@ -120,9 +120,9 @@ public final class Origin {
         return new Origin(
                 source,
                 unit,
-                (LongVector) Batch.readVector(in, ColumnType.LONG, count),
-                in.get() == 0 ? null : (TimestampVector) Batch.readVector(in, ColumnType.INSTANT, count),
-                in.get() == 0 ? null : (LongVector) Batch.readVector(in, ColumnType.BOOLEAN, count),
+                (LongVector) Vector.readFrom(in, ColumnType.LONG, count),
+                in.get() == 0 ? null : (TimestampVector) Vector.readFrom(in, ColumnType.INSTANT, count),
+                in.get() == 0 ? null : (LongVector) Vector.readFrom(in, ColumnType.BOOLEAN, count),
                 null);
     }
 

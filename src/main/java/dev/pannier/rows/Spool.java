@@ -33,7 +33,11 @@ public final class Spool implements BatchWriter<ByteBuilder>, Closeable {
 
     @Override
     public ByteBuilder prepare(Batch batch) {
-        ByteBuilder record = new ByteBuilder(16 * batch.size() * (schema.size() + 1));
+        int length = 1024 + 16 * batch.size() * (schema.size() + 1);
+        for (Vector column : batch.columns()) {
+            length += column instanceof BytesVector bytes ? bytes.totalBytes() : 0;
+        }
+        ByteBuilder record = new ByteBuilder(length);
         record.writeInt(0);
         batch.writeTo(record);
         ByteBuffer.wrap(record.array()).putInt(record.length() - Integer.BYTES);

@@ -68,4 +68,16 @@ public final class TimestampVector extends Vector {
     void decode(ByteBuffer in) {
         addTimestamp(in.getLong(), in.getInt());
     }
+
+    @Override
+    void writeValues(ByteBuilder out) {
+        claim(out, size() * Long.BYTES).asLongBuffer().put(seconds, 0, size());
+        claim(out, size() * Integer.BYTES).asIntBuffer().put(nanos, 0, size());
+    }
+
+    @Override
+    void readValues(ByteBuffer in) {
+        take(in, size() * Long.BYTES).asLongBuffer().get(seconds, 0, size());
+        take(in, size() * Integer.BYTES).asIntBuffer().get(nanos, 0, size());
+    }
 }

@@ -1,6 +1,7 @@
 package dev.pannier.rows;
 
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -102,6 +103,42 @@ public abstract sealed class Vector permits LongVector, DoubleVector, DecimalVec
         }
     }
 
+    /** Writes every row, for {@link #readFrom}. Unlike {@link #writeBinary}, this layout lasts only as long as a run. */
+    final void writeTo(ByteBuilder out) {
+        byte[] flags = out.reserve(size);
+        for (int row = 0; row < size; row++) {
+            flags[out.length() + row] = (byte) (nulls[row] ? 1 : 0);
+        }
+        out.setLength(out.length() + size);
+        writeValues(out);
+    }
+
+    static Vector readFrom(ByteBuffer in, ColumnType type, int count) {
+        Vector vector = of(type, count);
+        byte[] flags = new byte[count];
+        in.get(flags);
+        for (int row = 0; row < count; row++) {
+            vector.nulls[row] = flags[row] != 0;
+        }
+        vector.size = count;
+        vector.readValues(in);
+        return vector;
+    }
+
+    /** The next {@code count} bytes of the builder, counted as written, for the caller to fill. */
+    static ByteBuffer claim(ByteBuilder out, int count) {
+        ByteBuffer claimed = ByteBuffer.wrap(out.reserve(count), out.length(), count);
+        out.setLength(out.length() + count);
+        return claimed.order(ByteOrder.nativeOrder());
+    }
+
+    /** The next {@code count} bytes, as {@link #claim} had them, counted as read. */
+    static ByteBuffer take(ByteBuffer in, int count) {
+        ByteBuffer taken = in.slice(in.position(), count);
+        in.position(in.position() + count);
+        return taken.order(ByteOrder.nativeOrder());
+    }
+
     /** Claims the next row. It may replace the arrays, so call it before indexing one. */
     final int nextRow() {
         if (size == nulls.length) {
@@ -113,6 +150,11 @@ public abstract sealed class Vector permits LongVector, DoubleVector, DecimalVec
     }
 
     abstract void grow(int capacity);
+
+    abstract void writeValues(ByteBuilder out);
+
+    /** Fills in the values of rows that are already counted. */
+    abstract void readValues(ByteBuffer in);
 
     abstract Object box(int row);
 
