@@ -20,13 +20,15 @@ import java.nio.charset.StandardCharsets;
 
 /** Writes one file of a text format, in its charset and compression. */
 final class TextFileWriter implements BatchWriter<ByteBuilder> {
-    private static final int TYPICAL_VALUE_LENGTH = 20;
 
     private final Schema schema;
     private final TextEncoder encoder;
     private final Charset charset;
     private final BlockOutput out;
     private final Rejects rejects;
+
+    /** What a row of the last batch took besides its text, so that the next buffer is neither grown nor wasted. */
+    private volatile int bytesPerRow;
 
     TextFileWriter(Schema schema, TextEncoder encoder, Charset charset, BlockOutput out, Rejects rejects)
             throws IOException {
@@ -49,8 +51,10 @@ final class TextFileWriter implements BatchWriter<ByteBuilder> {
         if (!charset.equals(StandardCharsets.UTF_8)) {
             noteUnmappable(batch, faults);
         }
-        ByteBuilder text = new ByteBuilder(estimate(batch));
+        int textBytes = textBytes(batch);
+        ByteBuilder text = new ByteBuilder(textBytes + bytesPerRow * batch.size() + 1024);
         encoder.encode(batch, text, faults);
+        bytesPerRow = Math.max(0, Math.min((text.length() - textBytes) / batch.size(), 32 * schema.size())) + 2;
         Batch good = faults.removeFrom(batch, rejects);
         if (good.size() < batch.size()) {
             text.setLength(0);
@@ -70,12 +74,10 @@ final class TextFileWriter implements BatchWriter<ByteBuilder> {
         out.finish();
     }
 
-    private static int estimate(Batch batch) {
+    private static int textBytes(Batch batch) {
         int length = 0;
         for (Vector column : batch.columns()) {
-            length += column instanceof BytesVector text
-                    ? text.totalBytes() + 3 * batch.size()
-                    : TYPICAL_VALUE_LENGTH * batch.size();
+            length += column instanceof BytesVector text ? text.totalBytes() : 0;
         }
         return length;
     }

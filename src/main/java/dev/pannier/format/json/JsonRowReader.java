@@ -20,9 +20,11 @@ import dev.pannier.rows.Schema;
 import dev.pannier.rows.Spelling;
 import dev.pannier.rows.Vector;
 import dev.pannier.rows.text.JsonText;
+import dev.pannier.rows.text.Utf8;
 import dev.pannier.rows.text.ValueParser;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -142,18 +144,78 @@ public final class JsonRowReader {
 
         private final List<Integer> lastColumns = new ArrayList<>();
 
+        /** Set once Jackson has read a good record, to that record's keys. */
+        private @Nullable FlatObjects flat;
+
+        private int[] flatColumns = {};
+        private int keysRead;
+        private boolean mayBeFlat;
+
         Reading(BytesVector records, Origin origin) {
             this.records = records;
             this.origin = origin;
             Arrays.setAll(columns, i -> Vector.of(schema.column(i).type(), records.size()));
+            mayBeFlat = pointers.isEmpty()
+                    && nullString == null
+                    && records.totalBytes() <= Utf8.MAX_FIELD_LENGTH
+                    && schema.columns().stream()
+                            .noneMatch(column -> column.type().kind() == Kind.JSON)
+                    && Utf8.isValid(records.array(), 0, records.totalBytes());
         }
 
         /** Adds a value to every column, even for a bad row. */
         @Nullable
         BadRow read(int row) {
+            FlatObjects scanner = flat;
+            BadRow fault = scanner != null && scanner.scan(records.start(row), records.end(row))
+                    ? addScanned(scanner, row)
+                    : parse(row);
+            for (Vector column : columns) {
+                if (column.size() == row) {
+                    column.addNull();
+                }
+            }
+            return fault;
+        }
+
+        private @Nullable BadRow addScanned(FlatObjects scanned, int row) {
+            BadRow fault = null;
+            for (int field = 0; field < flatColumns.length && fault == null; field++) {
+                int column = flatColumns[field];
+                JsonToken token = scanned.token(field);
+                if (column == UNKNOWN || token == JsonToken.VALUE_NULL) {
+                    continue;
+                }
+                if (scanned.isEscaped(field)) {
+                    text.setLength(0);
+                    scanned.unescape(field, text);
+                    fault = addText(token, text.array(), 0, text.length(), column, row);
+                } else {
+                    fault = addText(token, records.array(), scanned.start(field), scanned.end(field), column, row);
+                }
+            }
+            return fault;
+        }
+
+        /** Takes the keys of the good record that was just parsed for those of the next ones. */
+        private void expectSameKeys() {
+            flatColumns = lastColumns.stream()
+                    .limit(keysRead)
+                    .mapToInt(Integer::intValue)
+                    .toArray();
+            if (declared || !lastColumns.contains(UNKNOWN)) {
+                flat = new FlatObjects(records.array(), lastKeys.subList(0, keysRead));
+            }
+            mayBeFlat = false;
+        }
+
+        private @Nullable BadRow parse(int row) {
             BadRow fault;
             try {
                 fault = readKeys(row);
+                if (fault == null && mayBeFlat) {
+                    expectSameKeys();
+                }
                 if (fault == null && !pointers.isEmpty()) {
                     fault = readPointers(row);
                 }
@@ -161,11 +223,6 @@ public final class JsonRowReader {
                 fault = bad(row, "the record is not JSON: " + JsonText.reason(e));
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
-            }
-            for (Vector column : columns) {
-                if (column.size() == row) {
-                    column.addNull();
-                }
             }
             return fault;
         }
@@ -190,6 +247,7 @@ public final class JsonRowReader {
                     }
                     matched |= column != UNKNOWN;
                 }
+                keysRead = position;
                 if (parser.nextToken() != null) {
                     return bad(
                             row, "the record has more after its JSON object; set format=json if records share lines");
@@ -274,24 +332,33 @@ public final class JsonRowReader {
                 } else {
                     JsonText.writeText(parser, text);
                 }
-                if (json) {
-                    ((BytesVector) into).addBytes(text.array(), 0, text.length());
-                } else if (exact && !isOfKind(token, into.type().kind())) {
+            } catch (BadValueException e) {
+                return bad(row, column, text.toString(), e);
+            }
+            if (json) {
+                ((BytesVector) into).addBytes(text.array(), 0, text.length());
+                return null;
+            }
+            return addText(token, text.array(), 0, text.length(), column, row);
+        }
+
+        private @Nullable BadRow addText(JsonToken token, byte[] value, int from, int to, int column, int row) {
+            Vector into = columns[column];
+            try {
+                if (exact && !isOfKind(token, into.type().kind())) {
                     throw new BadValueException(
                             "is of another type than in the first records; state the type in columns");
-                } else {
-                    (token == JsonToken.VALUE_STRING ? ofStrings : ofLiterals)
-                            [column].parse(text.array(), 0, text.length(), into);
                 }
+                (token == JsonToken.VALUE_STRING ? ofStrings : ofLiterals)[column].parse(value, from, to, into);
                 return null;
             } catch (BadValueException e) {
-                return new BadRow(
-                        origin.place(row),
-                        schema.column(column).name(),
-                        text.toString(),
-                        e.reason(),
-                        records.getString(row));
+                return bad(row, column, new String(value, from, to - from, StandardCharsets.UTF_8), e);
             }
+        }
+
+        private BadRow bad(int row, int column, String value, BadValueException cause) {
+            return new BadRow(
+                    origin.place(row), schema.column(column).name(), value, cause.reason(), records.getString(row));
         }
 
         private BadRow bad(int row, String reason) {

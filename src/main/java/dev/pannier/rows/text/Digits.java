@@ -7,9 +7,13 @@ import dev.pannier.rows.DecimalVector;
 /** Reads and writes decimal digits in place. */
 final class Digits {
     private static final int LONGEST = 24;
+    private static final short[] TWO_DIGITS = new short[100];
     private static final long[] POWERS_OF_TEN = new long[19];
 
     static {
+        for (int i = 0; i < TWO_DIGITS.length; i++) {
+            TWO_DIGITS[i] = (short) ((i / 10) | ((i % 10) << Byte.SIZE));
+        }
         POWERS_OF_TEN[0] = 1;
         for (int i = 1; i < POWERS_OF_TEN.length; i++) {
             POWERS_OF_TEN[i] = POWERS_OF_TEN[i - 1] * 10;
@@ -40,6 +44,28 @@ final class Digits {
             value = value * 10 + digit;
         }
         return value;
+    }
+
+    /**
+     * For a word laid out as {@code template}, which has a zero for each digit, each byte's value together with the next as
+     * a number of two digits. Negative if the word is laid out otherwise.
+     *
+     * @param literals has all bits set in the bytes that are not digits
+     */
+    static long pairs(long word, long template, long literals) {
+        long digits = word ^ template;
+        boolean fits = (((digits | (digits + 0x0606060606060606L)) & 0xf0f0f0f0f0f0f0f0L) | (digits & literals)) == 0;
+        return fits ? digits * 10 + (digits >>> Byte.SIZE) : -1;
+    }
+
+    /** One of {@link #pairs}. */
+    static int pairAt(long pairs, int index) {
+        return (int) (pairs >>> (index * Byte.SIZE)) & 0xff;
+    }
+
+    /** The values of a number's two digits, as the bytes from {@code index} of a word. */
+    static long digitsAt(int value, int index) {
+        return (long) TWO_DIGITS[value] << (index * Byte.SIZE);
     }
 
     static void putTwo(int value, byte[] into, int at) {

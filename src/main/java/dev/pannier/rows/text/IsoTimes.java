@@ -2,7 +2,6 @@ package dev.pannier.rows.text;
 
 import dev.pannier.rows.ByteBuilder;
 import java.time.LocalDate;
-import java.time.Month;
 import java.time.Year;
 
 /** Reads and writes {@code 2024-03-01} and {@code 09:15:00.5} in place. */
@@ -16,8 +15,20 @@ final class IsoTimes {
     /** The days from 0000-03-01, where the arithmetic starts so that a leap day comes last in its year, to 1970. */
     private static final int DAYS_TO_1970 = 719_468;
 
+    private static final byte[] MONTH_LENGTHS = {0, 31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+
     private static final long FIRST_DAY = -719_162;
     private static final long LAST_DAY = 2_932_896;
+
+    /** {@code 0000-00-} and {@code 00:00:00} as words, and the bytes of each that are not digits. */
+    private static final long DATE_WORD = 0x2d30302d30303030L;
+
+    private static final long DATE_LITERALS = 0xff0000ff00000000L;
+    private static final long TIME_WORD = 0x30303a30303a3030L;
+    private static final long TIME_LITERALS = 0x0000ff0000ff0000L;
+
+    /** What {@link #civil} gave for each day from 1970 to 2059, or zero. Threads that race store the same value. */
+    private static final int[] KNOWN_DAYS = new int[1 << 15];
 
     private IsoTimes() {}
 
@@ -26,12 +37,15 @@ final class IsoTimes {
         if (year < 1 || month < 1 || month > 12 || day < 1) {
             return INVALID;
         }
-        if (day > 28 && day > Month.of(month).length(Year.isLeap(year))) {
+        if (day > MONTH_LENGTHS[month] && !(month == 2 && day == 29 && Year.isLeap(year))) {
             return INVALID;
         }
-        int years = month > 2 ? year : year - 1;
-        int dayOfYear = (153 * (month > 2 ? month - 3 : month + 9) + 2) / 5 + day - 1;
-        return years * 365L + years / 4 - years / 100 + years / 400 + dayOfYear - DAYS_TO_1970;
+        // January and February count to the year before. No branch decides that, since it could not be predicted.
+        int early = (month - 3) >>> 31;
+        int years = year - early;
+        int centuries = years / 100;
+        int dayOfYear = (979 * (month + 12 * early) - 2919) / 32 + day - 1;
+        return years * 365 + (years >> 2) - centuries + (centuries >> 2) + dayOfYear - DAYS_TO_1970;
     }
 
     /** Nanoseconds since midnight, or INVALID. */
@@ -49,6 +63,18 @@ final class IsoTimes {
 
     /** The year, month and day, packed as {@code year << 9 | month << 5 | day}. */
     static int civil(long epochDay) {
+        if (epochDay < 0 || epochDay >= KNOWN_DAYS.length) {
+            return workOutCivil(epochDay);
+        }
+        int known = KNOWN_DAYS[(int) epochDay];
+        if (known == 0) {
+            known = workOutCivil(epochDay);
+            KNOWN_DAYS[(int) epochDay] = known;
+        }
+        return known;
+    }
+
+    private static int workOutCivil(long epochDay) {
         int quarterDays = 4 * ((int) epochDay + DAYS_TO_1970) + 3;
         int inCentury = (quarterDays % 146_097) | 3;
         int years = quarterDays / 146_097 * 100 + inCentury / 1461;
@@ -60,18 +86,18 @@ final class IsoTimes {
 
     /** The date in the ten bytes from {@code at}, or INVALID. */
     static long readDate(byte[] text, int at) {
-        if (text[at + 4] != '-' || text[at + 7] != '-') {
+        long pairs = Digits.pairs(Words.read(text, at), DATE_WORD, DATE_LITERALS);
+        if (pairs < 0) {
             return INVALID;
         }
-        return epochDay(
-                Digits.readTwo(text, at) * 100 + Digits.readTwo(text, at + 2),
-                Digits.readTwo(text, at + 5),
-                Digits.readTwo(text, at + 8));
+        int year = Digits.pairAt(pairs, 0) * 100 + Digits.pairAt(pairs, 2);
+        return epochDay(year, Digits.pairAt(pairs, 5), Digits.readTwo(text, at + 8));
     }
 
     /** The time that fills the range, or INVALID. */
     static long readTime(byte[] text, int from, int to) {
-        if (to - from < TIME_LENGTH || text[from + 2] != ':' || text[from + 5] != ':') {
+        long pairs = to - from < TIME_LENGTH ? -1 : Digits.pairs(Words.read(text, from), TIME_WORD, TIME_LITERALS);
+        if (pairs < 0) {
             return INVALID;
         }
         int nano = 0;
@@ -82,8 +108,7 @@ final class IsoTimes {
             }
             nano = Digits.read(text, to - places, to) * (int) Digits.powerOfTen(9 - places);
         }
-        return nanoOfDay(
-                Digits.readTwo(text, from), Digits.readTwo(text, from + 3), Digits.readTwo(text, from + 6), nano);
+        return nanoOfDay(Digits.pairAt(pairs, 0), Digits.pairAt(pairs, 3), Digits.pairAt(pairs, 6), nano);
     }
 
     static void writeDate(long epochDay, ByteBuilder out) {
@@ -95,11 +120,8 @@ final class IsoTimes {
         int century = (civil >> 9) / 100;
         byte[] text = out.reserve(DATE_LENGTH);
         int at = out.length();
-        Digits.putTwo(century, text, at);
-        Digits.putTwo((civil >> 9) - century * 100, text, at + 2);
-        text[at + 4] = '-';
-        Digits.putTwo((civil >> 5) & 15, text, at + 5);
-        text[at + 7] = '-';
+        long year = Digits.digitsAt(century, 0) | Digits.digitsAt((civil >> 9) - century * 100, 2);
+        Words.put(DATE_WORD | year | Digits.digitsAt((civil >> 5) & 15, 5), text, at);
         Digits.putTwo(civil & 31, text, at + 8);
         out.setLength(at + DATE_LENGTH);
     }
@@ -109,11 +131,11 @@ final class IsoTimes {
         byte[] text = out.reserve(TIME_LENGTH + 10);
         int at = out.length();
         int minutes = secondOfDay / 60;
-        Digits.putTwo(minutes / 60, text, at);
-        text[at + 2] = ':';
-        Digits.putTwo(minutes % 60, text, at + 3);
-        text[at + 5] = ':';
-        Digits.putTwo(secondOfDay - minutes * 60, text, at + 6);
+        int hours = secondOfDay / 3600;
+        long digits = Digits.digitsAt(hours, 0)
+                | Digits.digitsAt(minutes - hours * 60, 3)
+                | Digits.digitsAt(secondOfDay - minutes * 60, 6);
+        Words.put(TIME_WORD | digits, text, at);
         int end = at + TIME_LENGTH;
         if (nano != 0) {
             text[end] = '.';

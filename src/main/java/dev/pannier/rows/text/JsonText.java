@@ -55,12 +55,20 @@ public final class JsonText {
         out.write('"');
     }
 
-    private static int firstToEscape(byte[] text, int from, int to) {
+    /** Where the first quote, backslash or control character is, or else {@code to}. */
+    public static int firstToEscape(byte[] text, int from, int to) {
         int at = from;
+        for (; at < to && at + Long.BYTES <= text.length; at += Long.BYTES) {
+            long word = Words.read(text, at);
+            long found = Words.below(word, ' ') | Words.equalTo(word, '"') | Words.equalTo(word, '\\');
+            if (found != 0) {
+                return Math.min(to, at + Words.first(found));
+            }
+        }
         while (at < to && (text[at] & 0xff) >= ' ' && text[at] != '"' && text[at] != '\\') {
             at++;
         }
-        return at;
+        return Math.min(to, at);
     }
 
     private static void writeEscape(byte character, ByteBuilder out) {

@@ -31,6 +31,16 @@ public final class Utf8 {
     }
 
     private static void encode(char[] text, int from, int count, ByteBuilder out) {
+        for (int at = from; at < from + count; at++) {
+            if (Character.isSurrogate(text[at])) {
+                encodeStrictly(text, from, count, out);
+                return;
+            }
+        }
+        out.writeUtf8(new String(text, from, count));
+    }
+
+    private static void encodeStrictly(char[] text, int from, int count, ByteBuilder out) {
         ByteBuffer bytes = ByteBuffer.wrap(out.reserve(3 * count), out.length(), 3 * count);
         if (StandardCharsets.UTF_8
                 .newEncoder()
@@ -42,9 +52,13 @@ public final class Utf8 {
     }
 
     public static boolean isValid(byte[] bytes, int from, int to) {
+        int ascii = from;
+        while (ascii + Long.BYTES <= to && Words.isAscii(Words.read(bytes, ascii))) {
+            ascii += Long.BYTES;
+        }
         return !StandardCharsets.UTF_8
                 .newDecoder()
-                .decode(ByteBuffer.wrap(bytes, from, to - from), CharBuffer.allocate(to - from), true)
+                .decode(ByteBuffer.wrap(bytes, ascii, to - ascii), CharBuffer.allocate(to - ascii), true)
                 .isError();
     }
 }
