@@ -27,7 +27,8 @@ import org.apache.kafka.common.serialization.ByteBufferDeserializer;
  * @param timeout how long to wait for a broker that does not answer
  */
 public record ClientSettings(Map<String, Object> producer, Map<String, Object> consumer, Duration timeout) {
-    private static final int BATCH_BYTES = 256 * 1024;
+    private static final int SMALLEST_BATCH_BYTES = 16 * 1024;
+    private static final int BATCH_BYTES = 512 * 1024;
     private static final int BUFFER_BYTES = 16 * 1024 * 1024;
 
     String address() {
@@ -42,11 +43,14 @@ public record ClientSettings(Map<String, Object> producer, Map<String, Object> c
     }
 
     /** A transactional producer for a topic that takes batches of up to {@code maxBytes}. */
-    KafkaProducer<byte[], byte[]> newProducer(String transactionalId, long transactionMillis, int maxBytes) {
+    KafkaProducer<byte[], byte[]> newProducer(
+            String transactionalId, long transactionMillis, int maxBytes, int partitions) {
         Map<String, Object> settings = common();
         settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, millis());
-        settings.put(ProducerConfig.BATCH_SIZE_CONFIG, Math.min(BATCH_BYTES, maxBytes));
-        settings.put(ProducerConfig.BUFFER_MEMORY_CONFIG, Math.max(BUFFER_BYTES, maxBytes));
+        // The fewer the requests the better, as long as every partition can fill one batch while it sends another.
+        int batches = 2 * partitions + 2;
+        int batchBytes = Math.max(SMALLEST_BATCH_BYTES, Math.min(BATCH_BYTES, BUFFER_BYTES / batches));
+        settings.put(ProducerConfig.BATCH_SIZE_CONFIG, Math.min(batchBytes, maxBytes));
         settings.put(ProducerConfig.SEND_BUFFER_CONFIG, -1);
         // Every transaction ends with a flush, so lingering fills batches and delays nothing.
         settings.put(ProducerConfig.LINGER_MS_CONFIG, 100);
@@ -56,6 +60,9 @@ public record ClientSettings(Map<String, Object> producer, Map<String, Object> c
                 ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG,
                 number(settings, ProducerConfig.REQUEST_TIMEOUT_MS_CONFIG)
                         + number(settings, ProducerConfig.LINGER_MS_CONFIG));
+        // A larger buffer would only give the garbage collector more waiting records to move.
+        long buffered = Math.min(BUFFER_BYTES, (long) batches * number(settings, ProducerConfig.BATCH_SIZE_CONFIG));
+        settings.putIfAbsent(ProducerConfig.BUFFER_MEMORY_CONFIG, Math.max(buffered, 2L * maxBytes));
         settings.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, maxBytes);
         settings.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, transactionalId);
         settings.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);

@@ -50,9 +50,7 @@ final class Envelopes {
      * @throws BadValueException if it is one, but not with a schema that Connect could have written
      */
     boolean open(byte[] text, int from, int to) {
-        int first = skipSpace(text, from, to);
-        int name = skipSpace(text, first + 1, to);
-        if (!startsWith(text, name, to, SCHEMA) && !startsWith(text, name, to, PAYLOAD)) {
+        if (!mayBeOne(text, from, to)) {
             return false;
         }
         for (Opening opening : openings) {
@@ -68,6 +66,11 @@ final class Envelopes {
         } catch (IOException notJson) {
             return false;
         }
+    }
+
+    static boolean mayBeOne(byte[] text, int from, int to) {
+        int name = skipSpace(text, skipSpace(text, from, to) + 1, to);
+        return name + 1 < to && startsWith(text, name, to, text[name + 1] == 's' ? SCHEMA : PAYLOAD);
     }
 
     private boolean parse(JsonParser parser, byte[] text, int from) throws IOException {

@@ -3,6 +3,7 @@ package dev.pannier.topic;
 import dev.pannier.format.json.JsonRowWriter;
 import dev.pannier.rows.Batch;
 import dev.pannier.rows.ByteBuilder;
+import dev.pannier.rows.BytesVector;
 import dev.pannier.rows.Column;
 import dev.pannier.rows.ColumnType;
 import dev.pannier.rows.DecimalVector;
@@ -17,6 +18,9 @@ import java.util.stream.IntStream;
 
 /** Writes some of a row's columns as one JSON object in a record format. Thread-safe. */
 final class ObjectWriter {
+    private static final int LONGEST_FIXED_VALUE = 64;
+    private static final int LONGEST_ESCAPE = 6;
+
     private final List<Integer> indexes;
     private final RecordFormat format;
     private final List<Column> columns;
@@ -61,6 +65,25 @@ final class ObjectWriter {
     /** About how many bytes a row takes. */
     int expectedBytes() {
         return (format == RecordFormat.CONNECT_JSON ? opening.length : 0) + 28 * columns.size();
+    }
+
+    /** A size that no row of the batch exceeds in any format, found without writing them. */
+    long mostBytes(Batch batch) {
+        long bytes = 2L * opening.length;
+        for (int index : indexes) {
+            Vector values = batch.column(index);
+            long longest = 0;
+            for (int row = 0; row < values.size() && values instanceof BytesVector text; row++) {
+                longest = Math.max(longest, text.end(row) - text.start(row));
+            }
+            for (int row = 0; row < values.size() && values instanceof DecimalVector numbers; row++) {
+                long digits =
+                        numbers.isCompact(row) ? 0 : numbers.getDecimal(row).precision();
+                longest = Math.max(longest, digits + numbers.scale(row));
+            }
+            bytes += LONGEST_FIXED_VALUE + LONGEST_ESCAPE * longest;
+        }
+        return bytes;
     }
 
     Bound bind(Batch batch) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * surveyed for them. If a later record does not fit, the load starts over, and from then on whole ranges are surveyed.
  */
 final class RangeRows implements AutoCloseable {
-    private static final int SAMPLE_RECORDS = 4000;
+    private static final int SAMPLE_RECORDS = 1000;
 
     private final Brokers brokers;
     private final RecordOptions options;

@@ -8,7 +8,6 @@ import dev.pannier.rows.Rejects;
 import dev.pannier.rows.Schema;
 import dev.pannier.rows.Vector;
 import dev.pannier.rows.text.ValuePrinter;
-import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -50,8 +49,30 @@ final class RecordEncoder {
                 .toList()));
     }
 
-    /** Rejects a row whose record would be larger than {@code maxBytes}. */
-    Batch encode(Batch batch, int maxBytes, Rejects rejects) {
+    /** Rejects the rows that make no record, or one of more than {@code maxBytes}. */
+    Batch check(Batch batch, int maxBytes, Rejects rejects) {
+        boolean hasDeletes = IntStream.range(0, batch.size()).anyMatch(batch.origin()::isDelete);
+        // A column may be in the value, the key and the hint.
+        if (!hasDeletes && Records.OVERHEAD_BYTES + 3 * values.mostBytes(batch) <= maxBytes) {
+            return batch;
+        }
+        Records records = encode(batch);
+        return batch.filter(row -> {
+            if (batch.origin().isDelete(row) && records.keys().isNull(row)) {
+                String column = schema.column(key.get(0)).name();
+                rejects.reject(batch.badRow(row, column, null, "a delete needs a key that is not NULL"));
+            } else if (records.bytes(row) > maxBytes) {
+                String reason = "the row makes a record of " + records.bytes(row)
+                        + " bytes, and the topic takes at most " + maxBytes + "; raise its max.message.bytes";
+                rejects.reject(batch.badRow(row, null, null, reason));
+            } else {
+                return true;
+            }
+            return false;
+        });
+    }
+
+    Records encode(Batch batch) {
         Records records = Records.empty(batch.size(), batch.size() * values.expectedBytes());
         ObjectWriter.Bound value = values.bind(batch);
         ObjectWriter.Bound keyOfRow = bindKey(batch);
@@ -61,28 +82,14 @@ final class RecordEncoder {
                 .map(ConnectValues::nanos)
                 .toList());
         ObjectWriter.Bound nanosHint = (row, out) -> nanosHints.write(nanos, row, out);
-        BitSet bad = new BitSet();
+
         for (int row = 0; row < batch.size(); row++) {
             boolean delete = batch.origin().isDelete(row);
             add(hasKey(batch, row), keyOfRow, row, records.keys());
             add(!delete, value, row, records.values());
             add(delete || anyNonZero(nanos, row), delete ? keyHint : nanosHint, row, records.hints());
-            if (delete && records.keys().isNull(row)) {
-                bad.set(row);
-                rejects.reject(batch.badRow(
-                        row, schema.column(key.get(0)).name(), null, "a delete needs a key that is not NULL"));
-            } else if (records.bytes(row) > maxBytes) {
-                bad.set(row);
-                rejects.reject(batch.badRow(
-                        row,
-                        null,
-                        null,
-                        "the row makes a record of " + records.bytes(row) + " bytes, and the topic takes at most "
-                                + maxBytes + "; raise its max.message.bytes"));
-            }
         }
-        Batch encoded = batch.withColumns(records.columns());
-        return bad.isEmpty() ? encoded : encoded.filter(row -> !bad.get(row));
+        return records;
     }
 
     private ObjectWriter.Bound bindKey(Batch batch) {

@@ -35,7 +35,7 @@ record Records(BytesVector keys, BytesVector values, BytesVector hints) {
     private static final String NANOS_HEADER = "pannier.nanos";
 
     /** An upper bound for what a batch of one record needs besides its key, value and hint. */
-    private static final int OVERHEAD_BYTES = 128;
+    static final int OVERHEAD_BYTES = 128;
 
     static Records empty(int capacity, int valueBytes) {
         return new Records(

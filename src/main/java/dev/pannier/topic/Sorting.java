@@ -61,6 +61,12 @@ final class Sorting {
             rows = new int[capacity];
         }
 
+        private Pile(Layout layout, BytesVector wholeBatch) {
+            this.layout = layout;
+            objects = wholeBatch;
+            rows = new int[0];
+        }
+
         Layout layout() {
             return layout;
         }
@@ -88,6 +94,11 @@ final class Sorting {
         this.options = options;
         this.batch = batch;
         this.records = Records.of(batch);
+        if (isAllPlain()) {
+            Layout plain = new Layout(Part.VALUE, List.of());
+            piles.put(plain, new Pile(plain, records.values()));
+            return;
+        }
         for (int row = 0; row < batch.size(); row++) {
             try {
                 if (records.values().isNull(row) || !addValue(row)) {
@@ -99,6 +110,17 @@ final class Sorting {
                         batch.origin().place(row), null, null, "the record " + e.reason(), text.getString(row)));
             }
         }
+    }
+
+    /** True if the values are the objects just as they are, and so need no copying. */
+    private boolean isAllPlain() {
+        BytesVector values = records.values();
+        boolean plain =
+                !options.is(RecordFormat.CONNECT_JSON) && records.hints().totalBytes() == 0;
+        for (int row = 0; plain && row < values.size(); row++) {
+            plain = !values.isNull(row) && !Envelopes.mayBeOne(values.array(), values.start(row), values.end(row));
+        }
+        return plain && values.size() > 0;
     }
 
     Collection<Pile> piles() {

@@ -28,6 +28,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -36,7 +37,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One record per row, in one transaction per run. The records are spooled first and the transaction is opened only for
+ * One record per row, in one transaction per run. The rows are spooled first and the transaction is opened only for
  * the commit, so however slow the source is, it neither runs into the broker's time limit nor holds up readers.
  */
 public final class TopicSink implements Sink {
@@ -119,7 +120,11 @@ public final class TopicSink implements Sink {
         RecordEncoder encoder = new RecordEncoder(input.schema(), options.format(), options.key());
         int maxBytes = survey(name, load.tally());
         Spool spool = Spool.of(input.map(
-                Records.SCHEMA, batch -> count(encoder.encode(batch, maxBytes, load.rejects()), load.tally())));
+                input.schema(), batch -> count(encoder.check(batch, maxBytes, load.rejects()), load.tally())));
+        Supplier<Batches> records = () -> spool.batches()
+                .map(
+                        Records.SCHEMA,
+                        batch -> batch.withColumns(encoder.encode(batch).columns()));
         return new Staged.Transaction() {
             @Override
             public void commit(Optional<Advance> advance) throws IOException {
@@ -127,7 +132,8 @@ public final class TopicSink implements Sink {
                     Brokers.Topic topic = brokers.find(name)
                             .orElseGet(() -> brokers.create(options.shape().newTopic(name)));
                     List<String> ids = transactionalIds(load, name, advance);
-                    writer.commit(spool, new TransactionWriter.Delivery(topic, ids, maxBytes), advance);
+                    long bytes = writer.commit(records, new TransactionWriter.Delivery(topic, ids, maxBytes), advance);
+                    load.tally().add(Count.BYTES_WRITTEN, bytes);
                 }
             }
 
@@ -139,11 +145,11 @@ public final class TopicSink implements Sink {
     }
 
     private static Batch count(Batch batch, Tally tally) {
-        Records records = Records.of(batch);
+
         tally.add(Count.WRITTEN, batch.size());
-        tally.add(Count.BYTES_WRITTEN, records.totalBytes());
+
         long tombstones = IntStream.range(0, batch.size())
-                .filter(records.values()::isNull)
+                .filter(batch.origin()::isDelete)
                 .count();
         if (tombstones > 0) {
             tally.add(Count.DELETED, tombstones);

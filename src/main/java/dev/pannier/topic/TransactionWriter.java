@@ -1,9 +1,7 @@
 package dev.pannier.topic;
 
-import dev.pannier.rows.Batch;
-import dev.pannier.rows.BatchReader;
+import dev.pannier.rows.Batches;
 import dev.pannier.rows.PannierException;
-import dev.pannier.rows.Spool;
 import dev.pannier.run.Advance;
 import dev.pannier.run.Failures;
 import dev.pannier.run.Mark;
@@ -18,8 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicReference;
-import org.apache.kafka.clients.producer.Callback;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
@@ -29,11 +26,11 @@ import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.jspecify.annotations.Nullable;
 
-/** Sends spooled records and their positions in one transaction, and keeps its producer for the next one. */
+/** Sends records and their positions in one transaction, and keeps its producer for the next one. */
 final class TransactionWriter implements AutoCloseable {
     private final Brokers brokers;
     private final PositionLog positions;
-    private final AtomicReference<@Nullable Exception> sendFailure = new AtomicReference<>();
+    private long bytesSent;
     private @Nullable KafkaProducer<byte[], byte[]> producer;
     private @Nullable Delivery servedLast;
 
@@ -51,7 +48,9 @@ final class TransactionWriter implements AutoCloseable {
         this.positions = positions;
     }
 
-    synchronized void commit(Spool records, Delivery delivery, Optional<Advance> advance) throws IOException {
+    /** Returns the bytes of the keys and values. The records may be asked for more than once. */
+    synchronized long commit(Supplier<Batches> records, Delivery delivery, Optional<Advance> advance)
+            throws IOException {
         if (advance.isPresent()) {
             positions.create();
         }
@@ -63,6 +62,7 @@ final class TransactionWriter implements AutoCloseable {
         }
         try {
             sender.commitTransaction();
+            return bytesSent;
         } catch (KafkaException e) {
             // Even a refusal may be the answer to a repeat of a commit that worked.
             close();
@@ -74,8 +74,8 @@ final class TransactionWriter implements AutoCloseable {
         }
     }
 
-    private KafkaProducer<byte[], byte[]> sendAll(Spool records, Delivery delivery, Optional<Advance> advance)
-            throws IOException {
+    private KafkaProducer<byte[], byte[]> sendAll(
+            Supplier<Batches> records, Delivery delivery, Optional<Advance> advance) throws IOException {
         if (producer != null && delivery.equals(servedLast)) {
             try {
                 return send(producer, records, delivery, advance);
@@ -95,8 +95,12 @@ final class TransactionWriter implements AutoCloseable {
     private KafkaProducer<byte[], byte[]> start(Delivery delivery) {
         List<String> ids = delivery.transactionalIds();
         brokers.fence(ids.subList(1, ids.size()));
-        KafkaProducer<byte[], byte[]> started =
-                brokers.settings().newProducer(ids.get(0), brokers.longestTransactionMillis(), delivery.maxBytes());
+        KafkaProducer<byte[], byte[]> started = brokers.settings()
+                .newProducer(
+                        ids.get(0),
+                        brokers.longestTransactionMillis(),
+                        delivery.maxBytes(),
+                        delivery.topic().partitions().size());
         producer = started;
         started.initTransactions();
         servedLast = delivery;
@@ -105,45 +109,22 @@ final class TransactionWriter implements AutoCloseable {
 
     /** Does everything but the commit, or else aborts and drops the producer. */
     private KafkaProducer<byte[], byte[]> send(
-            KafkaProducer<byte[], byte[]> sender, Spool records, Delivery delivery, Optional<Advance> advance)
+            KafkaProducer<byte[], byte[]> sender,
+            Supplier<Batches> records,
+            Delivery delivery,
+            Optional<Advance> advance)
             throws IOException {
         try {
-            sendFailure.set(null);
+
             sender.beginTransaction();
-            sendRecords(sender, records, delivery.topic().name());
+            RecordSender sending = new RecordSender(sender, delivery.topic().name());
+            records.get().drain(sending);
+            bytesSent = sending.bytes();
             advance.ifPresent(next -> compareAndSet(sender, next, delivery.topic()));
             return sender;
         } catch (IOException | RuntimeException | Error e) {
             abort(sender, e);
             throw e;
-        }
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // The callback keeps the failure.
-    private void sendRecords(KafkaProducer<byte[], byte[]> sender, Spool spool, String topic) throws IOException {
-        Callback keepFailure = (metadata, failure) -> {
-            if (failure != null) {
-                sendFailure.compareAndSet(null, failure);
-            }
-        };
-        try (BatchReader reader = spool.batches().reader()) {
-            for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
-                Records records = Records.of(batch);
-                Long now = System.currentTimeMillis();
-                for (int row = 0; row < batch.size(); row++) {
-                    sender.send(records.toSend(row, topic, now), keepFailure);
-                    throwIfSendFailed();
-                }
-            }
-        }
-        sender.flush();
-        throwIfSendFailed();
-    }
-
-    private void throwIfSendFailed() {
-        Exception failure = sendFailure.get();
-        if (failure != null) {
-            throw new KafkaException(failure);
         }
     }
 
