@@ -5,6 +5,7 @@ import dev.pannier.run.Count;
 import dev.pannier.run.Repeat;
 import dev.pannier.table.dialect.Clause;
 import dev.pannier.table.dialect.Dialect;
+import dev.pannier.table.dialect.Merge;
 import dev.pannier.table.dialect.TableColumn;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -69,6 +70,39 @@ public final class Upsert extends Mode {
         long superseded = staging.keepLatest(version);
         load.tally().add(Count.WRITTEN, -superseded);
         load.tally().add(Count.SUPERSEDED, superseded);
+        Optional<Merge> merge = isPlain(load)
+                ? load.session().merge(target.table(), target.columns(), target.keys())
+                : Optional.empty();
+        if (merge.isPresent()) {
+            merge(merge.get(), staging, load);
+        } else {
+            compareAndChange(staging, version, load);
+        }
+    }
+
+    /** True if each staged row simply becomes the table's whole row, and nothing can tell how it got there. */
+    private boolean isPlain(TableLoad load) {
+        Target target = load.target();
+        return !load.isDryRun()
+                && latestBy.isEmpty()
+                && expressions.isEmpty()
+                && !target.takesDeletes()
+                && !target.refersToItself()
+                && !target.surroundings().hasTriggers()
+                && target.table().columns().stream()
+                        .allMatch(column -> column.fill() == TableColumn.Fill.COMPUTED || target.loads(column.name()));
+    }
+
+    private static void merge(Merge merge, Staging staging, TableLoad load) throws IOException, SQLException {
+        load.begin();
+        long updated = staging.blamingARow(rows -> merge.from(staging.name(), rows));
+        long matched = merge.matched();
+        load.count(staging.rows() - matched, updated, matched - updated, 0);
+    }
+
+    private void compareAndChange(Staging staging, Optional<TableColumn> version, TableLoad load)
+            throws IOException, SQLException {
+        Target target = load.target();
         Changes changes = new Changes(load, staging, target.keys());
         load.begin();
         if (!target.takesDeletes() && load.isEmpty()) {

@@ -169,6 +169,11 @@ final class MySqlSession extends Session {
     }
 
     @Override
+    public Optional<Merge> merge(Table table, List<TableColumn> columns, List<TableColumn> keys) throws SQLException {
+        return MySqlMerge.of(this, table, columns, keys);
+    }
+
+    @Override
     public long delete(Table table, String scratch, List<TableColumn> keys, String condition) throws SQLException {
         return execute("DELETE T FROM " + join(table, scratch, keys) + " WHERE " + condition);
     }

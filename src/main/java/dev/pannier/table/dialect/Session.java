@@ -228,6 +228,11 @@ public class Session implements AutoCloseable {
                 + condition + ") S ON (" + match(keys) + ") WHEN MATCHED THEN UPDATE SET " + assign("", assignments));
     }
 
+    /** One statement that upserts whole rows, where the database has one that beats comparing first, and is safe here. */
+    public Optional<Merge> merge(Table table, List<TableColumn> columns, List<TableColumn> keys) throws SQLException {
+        return Optional.empty();
+    }
+
     /** Deletes the rows that match by key a row of {@code scratch} which meets {@code condition}. */
     public long delete(Table table, String scratch, List<TableColumn> keys, String condition) throws SQLException {
         return execute(
