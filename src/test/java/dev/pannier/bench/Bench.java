@@ -14,12 +14,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 
 /** What jobs share: data, servers that start on first use, and the ways to run a contender. */
 final class Bench implements AutoCloseable {
-    private static final Path LAUNCHER = Path.of("bin", "pannier").toAbsolutePath();
-    private static final String JAVA =
+    static final String NO_METADATA = "-Daws.disableEc2Metadata=true";
+    static final String JAVA =
             Path.of(System.getProperty("java.home"), "bin", "java").toString();
 
     /** The jars of a stock Camel application, so that it neither sees Pannier nor searches the tests' servers. */
@@ -29,9 +30,12 @@ final class Bench implements AutoCloseable {
 
     private final Path folder;
     private final int rows;
+    private final Way way;
+    private List<String> prefix = List.of();
     private final Map<Class<?>, AutoCloseable> servers = new HashMap<>();
 
-    Bench(Path folder, int rows) throws IOException {
+    Bench(Path folder, int rows, Way way) throws IOException {
+        this.way = way;
         this.folder = Files.createDirectories(folder);
         this.rows = rows;
     }
@@ -86,18 +90,16 @@ final class Bench implements AutoCloseable {
                         .setServerConfig("max_wal_size", "8GB")));
     }
 
-    /** Runs a route through the launcher in a 128 MB heap; each property is {@code key=value}. */
+    /** Runs a route in a 128 MB heap; each property is {@code key=value}. */
     Timing pannier(String route, String... properties) throws Exception {
         return pannierFile("route.yaml", route, "-Xmx128m", properties);
     }
 
     Timing pannierFile(String fileName, String content, String heap, String... properties) throws Exception {
         Files.writeString(work().resolve(fileName), content);
-        List<String> command = new ArrayList<>(List.of(LAUNCHER.toString(), "run", fileName, "--once"));
-        Arrays.stream(properties).forEach(property -> command.addAll(List.of("-p", property)));
-        ProcessBuilder process = process(command);
+        ProcessBuilder process = process(way.command(work(), fileName, heap, List.of(properties)));
         String extra = System.getenv().getOrDefault("JAVA_OPTS", "");
-        process.environment().put("JAVA_OPTS", heap + " -Daws.disableEc2Metadata=true " + extra);
+        process.environment().put("JAVA_OPTS", String.join(" ", heap, NO_METADATA, extra));
         process.environment().put("PANNIER_CACHE", folder.resolve("cache").toString());
         Timing timing = Timing.of(process);
         awaitClassArchive();
@@ -107,7 +109,7 @@ final class Bench implements AutoCloseable {
     /** After a job's first run the launcher remakes its class archive in the background, which must not slow a peer. */
     private void awaitClassArchive() throws InterruptedException {
         while (ProcessHandle.allProcesses()
-                .anyMatch(other -> other.info().commandLine().orElse("").contains(LAUNCHER.toString()))) {
+                .anyMatch(other -> other.info().commandLine().orElse("").contains(Way.SCRIPT.toString()))) {
             Thread.sleep(100);
         }
     }
@@ -145,7 +147,7 @@ final class Bench implements AutoCloseable {
 
     /** A peer's JVM. */
     ProcessBuilder javaProcess(String... args) throws IOException {
-        List<String> command = new ArrayList<>(List.of(JAVA, "-XX:+UseParallelGC", "-Daws.disableEc2Metadata=true"));
+        List<String> command = new ArrayList<>(List.of(JAVA, "-XX:+UseParallelGC", NO_METADATA));
         command.addAll(List.of(args));
         return process(command);
     }
@@ -157,6 +159,24 @@ final class Bench implements AutoCloseable {
         return Timing.of(process(command));
     }
 
+    Timing program(String... command) throws Exception {
+        return Timing.of(process(List.of(command)));
+    }
+
+    Timing onOneCore(Callable<Timing> work) throws Exception {
+        prefix = List.of("taskset", "-c", "0");
+        try {
+            return work.call();
+        } finally {
+            prefix = List.of();
+        }
+    }
+
+    /** The same loopback address, 20 ms away. */
+    String distant(String url) throws Exception {
+        return server(DistantLink.class, DistantLink::new).to(url);
+    }
+
     /** Runs a native client, or a pipe of them. */
     Timing shell(String script) throws Exception {
         return new Timing(
@@ -166,7 +186,9 @@ final class Bench implements AutoCloseable {
     }
 
     private ProcessBuilder process(List<String> command) throws IOException {
-        return new ProcessBuilder(command).directory(work().toFile());
+        return new ProcessBuilder(
+                        Stream.concat(prefix.stream(), command.stream()).toList())
+                .directory(work().toFile());
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -16,10 +17,12 @@ import picocli.CommandLine.Parameters;
 @Command(name = "benchmark", mixinStandardHelpOptions = true)
 public final class Benchmark implements Callable<Integer> {
     private static final List<Jobs> JOBS = List.of(
-            new MainJobs(),
             new FileJobs(),
             new FormatJobs(),
+            new ShapeJobs(),
             new TableJobs(),
+            new MariaDbJobs(),
+            new SqliteJobs(),
             new PollingJobs(),
             new KafkaJobs(),
             new StepJobs(),
@@ -31,8 +34,11 @@ public final class Benchmark implements Callable<Integer> {
     @Option(names = "--runs", description = "Timed runs of each contender; the best counts (default: 3).")
     private int runs = 3;
 
-    @Option(names = "--only", description = "Time only Pannier and the contenders whose name holds this text.")
+    @Option(names = "--only", description = "Time only Pannier and the contenders whose name holds this pattern.")
     private String only = "";
+
+    @Option(names = "--way", description = "How to start Pannier: launcher (default), jar, or camel for the Camel CLI.")
+    private Way way = Way.LAUNCHER;
 
     @Option(names = "--list", description = "Print the jobs' names.")
     private boolean list;
@@ -41,12 +47,14 @@ public final class Benchmark implements Callable<Integer> {
     private List<String> chosen = new ArrayList<>();
 
     public static void main(String[] args) {
-        System.exit(new CommandLine(new Benchmark()).execute(args));
+        System.exit(new CommandLine(new Benchmark())
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .execute(args));
     }
 
     @Override
     public Integer call() throws Exception {
-        try (Bench bench = new Bench(Path.of("target", "benchmark").toAbsolutePath(), rows)) {
+        try (Bench bench = new Bench(Path.of("target", "benchmark").toAbsolutePath(), rows, way)) {
             if (!list) {
                 System.out.println("| Job | Contender | Seconds | Peak MB | Time against Pannier's |");
                 System.out.println("|---|---|--:|--:|--:|");
@@ -68,7 +76,7 @@ public final class Benchmark implements Callable<Integer> {
     private Map<String, Timing> measure(Job job) throws Exception {
         List<Contender> contenders = job.contenders().call().stream()
                 .filter(contender -> contender.name().startsWith("Pannier")
-                        || contender.name().contains(only))
+                        || Pattern.compile(only).matcher(contender.name()).find())
                 .toList();
         Map<String, Timing> best = new LinkedHashMap<>();
         Map<String, String> results = new LinkedHashMap<>();

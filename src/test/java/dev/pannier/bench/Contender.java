@@ -1,6 +1,8 @@
 package dev.pannier.bench;
 
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 
 /**
  * One way to do a job.
@@ -9,6 +11,10 @@ import java.util.concurrent.Callable;
  * @param result a fingerprint of what the run left, which must be the same for every contender
  */
 record Contender(String name, Action prepare, Callable<Timing> work, Callable<String> result) {
+    static List<Contender> all(Contender first, List<Contender> others) {
+        return Stream.concat(Stream.of(first), others.stream()).toList();
+    }
+
     @FunctionalInterface
     interface Action {
         void run() throws Exception;

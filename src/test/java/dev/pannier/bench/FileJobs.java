@@ -12,16 +12,16 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import org.apache.commons.io.FileUtils;
 
 /** Files to S3 and to disk, and the cost of looking at a full inbox. */
 final class FileJobs implements Jobs {
     private static final int INBOX_FILES = 100_000;
+    private static final int SMALL_OBJECTS = 1000;
     private static final String COPY = """
             - route:
                 id: copy
                 from:
-                  uri: "files:{{in}}/*.csv.gz"
+                  uri: "files:{{in}}/*"
                   parameters: {columns: "%s", nullString: "NULL"}
                   steps:
                     - to: "files:{{out}}"
@@ -39,26 +39,67 @@ final class FileJobs implements Jobs {
     @Override
     public List<Job> jobs(Bench bench) {
         return List.of(
-                new Job("gzip-to-s3", () -> toS3(bench)),
+                new Job("gzip-to-s3", () -> toS3(bench, s3(bench).endpoint().toString())),
+                new Job(
+                        "far-gzip-to-s3",
+                        () -> toS3(bench, bench.distant(s3(bench).endpoint().toString()))),
+                new Job("gzip-to-csv", () -> toDisk(bench)),
+                new Job(
+                        "s3-to-csv",
+                        () -> fromS3(bench, bench.gzippedPurchases().files())),
+                new Job(
+                        "s3-small-files",
+                        () -> fromS3(bench, ShapeJobs.smallFiles(bench).subList(0, SMALL_OBJECTS))),
                 new Job("split-by-day", () -> splitByDay(bench)),
                 new Job("inbox-idle", () -> inbox(bench)));
     }
 
-    private static List<Contender> toS3(Bench bench) throws Exception {
+    private static List<Contender> toS3(Bench bench, String endpoint) throws Exception {
         S3Server s3 = s3(bench);
         String bucket = s3.newBucket();
-        List<String> properties = new ArrayList<>(List.of(
+        List<String> properties = List.of(
                 "in=" + bench.gzippedPurchases().folder(),
                 "bucket=" + bucket,
-                "out=s3://" + bucket + "/out/{run:yyyy-MM-dd}/{part}.csv"));
-        s3.properties().forEach((name, value) -> properties.add(name + "=" + value));
-        String[] settings = properties.toArray(String[]::new);
+                "out=s3://" + bucket + "/out/{run:yyyy-MM-dd}/{part}.csv");
+        String[] settings = withS3(s3, endpoint, properties);
         Contender.Action prepare = () -> empty(bench, bucket);
         Callable<String> result = () -> linesIn(s3, bucket);
         List<String> stock = List.of("once.yaml", "gzip-to-s3.yaml");
         return List.of(
                 new Contender("Pannier", prepare, () -> bench.pannier(COPY, settings), result),
                 new Contender("stock Camel", prepare, () -> bench.stockCamel(stock, settings), result));
+    }
+
+    private static String[] withS3(S3Server s3, String endpoint, List<String> others) {
+        List<String> properties = new ArrayList<>(others);
+        s3.properties()
+                .forEach((name, value) ->
+                        properties.add(name + "=" + (name.endsWith("endpoint-override") ? endpoint : value)));
+        return properties.toArray(String[]::new);
+    }
+
+    private static List<Contender> toDisk(Bench bench) throws Exception {
+        String in = "in=" + bench.gzippedPurchases().folder();
+        Callable<String> result = () -> DuckDb.fingerprint(bench.work().resolve("*.csv"));
+        return Contender.all(
+                new Contender("Pannier", bench::clearWork, () -> bench.pannier(COPY, in, "out={part}.csv"), result),
+                DuckDb.contenders(bench, "COPY (" + DuckDb.scan(bench.gzippedPurchases()) + ") TO 'out.csv'", result));
+    }
+
+    /** No peer here reads S3, so this shows what the distance costs. */
+    private static List<Contender> fromS3(Bench bench, List<Path> files) throws Exception {
+        S3Server s3 = s3(bench);
+        String bucket = s3.newBucket();
+        for (Path file : files) {
+            s3.put(bucket, "in/" + file.getFileName(), Files.readAllBytes(file));
+        }
+        List<String> paths = List.of("in=s3://" + bucket + "/in", "out=out.csv");
+        String[] near = withS3(s3, s3.endpoint().toString(), paths);
+        String[] far = withS3(s3, bench.distant(s3.endpoint().toString()), paths);
+        Callable<String> result = () -> DuckDb.fingerprint(bench.work().resolve("out.csv"));
+        return List.of(
+                new Contender("Pannier", bench::clearWork, () -> bench.pannier(COPY, near), result),
+                new Contender("Pannier, 20 ms away", bench::clearWork, () -> bench.pannier(COPY, far), result));
     }
 
     /** Shows what splitting costs, against the same rows written as they come. */
@@ -93,10 +134,7 @@ final class FileJobs implements Jobs {
     }
 
     static S3Server s3(Bench bench) throws Exception {
-        return bench.server(S3Server.class, () -> {
-            FileUtils.deleteDirectory(bench.data("s3").toFile());
-            return S3Server.onDisk(bench.data("s3"));
-        });
+        return bench.server(S3Server.class, () -> Minio.start(bench.data("s3")));
     }
 
     static void empty(Bench bench, String bucket) throws Exception {
@@ -115,7 +153,7 @@ final class FileJobs implements Jobs {
         return lines.toString();
     }
 
-    static String linesIn(Path folder) throws IOException {
+    private static String linesIn(Path folder) throws IOException {
         Lines lines = new Lines();
         for (File file : folder.toFile().listFiles()) {
             lines.add(Files.newInputStream(file.toPath()));

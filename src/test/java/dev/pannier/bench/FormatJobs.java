@@ -13,8 +13,6 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,8 +29,6 @@ final class FormatJobs implements Jobs {
             List.of("csv", "csv.gz", "csv.zst", "csv.bz2", "zip", "jsonl", "json", "parquet", "xlsx");
     private static final List<String> NOT_IN_DUCKDB = List.of("csv.bz2", "zip", "xlsx");
     private static final int SHEET_ROWS = 1_000_000;
-    static final String TYPES =
-            "columns = {id: BIGINT, account: BIGINT, time: TIMESTAMP, purchase: DATE, comment: VARCHAR}";
     private static final String ROUTE = """
             - route:
                 id: convert
@@ -43,16 +39,12 @@ final class FormatJobs implements Jobs {
                     - to: "files:{{out}}"
             """;
 
-    /** DuckDB as a process: runs the statement that is its argument. */
-    public static void main(String[] args) throws SQLException {
-        duckDb(args[0]);
-    }
-
     @Override
     public List<Job> jobs(Bench bench) {
         List<Job> jobs = new ArrayList<>();
         READ.forEach(from -> jobs.add(new Job("format-" + from + "-to-csv", () -> convert(bench, from, "csv"))));
         WRITTEN.forEach(to -> jobs.add(new Job("format-csv-to-" + to, () -> convert(bench, "csv", to))));
+        jobs.add(new Job("one-file-on-one-core", () -> cores(bench)));
         return jobs;
     }
 
@@ -63,20 +55,16 @@ final class FormatJobs implements Jobs {
         List<Contender> contenders = new ArrayList<>(List.of(new Contender(
                 "Pannier", bench::clearWork, () -> bench.pannier(ROUTE, "in=" + in, "out=" + out), result)));
         if (!NOT_IN_DUCKDB.contains(from) && !NOT_IN_DUCKDB.contains(to)) {
-            String copy = copy(scan(in), out);
-            contenders.add(new Contender(
-                    "DuckDB by JDBC", bench::clearWork, () -> bench.java(FormatJobs.class, copy), result));
-            contenders.add(new Contender("DuckDB, the query alone", bench::clearWork, () -> timeQuery(copy), result));
+            contenders.addAll(DuckDb.contenders(bench, copy(scan(in), out), result));
         }
         return contenders;
     }
 
-    /** Leaves out the JVM's start and the unpacking of DuckDB's library, which its own client would not have. */
-    private static Timing timeQuery(String sql) throws SQLException {
-        duckDb("SELECT 1");
-        long start = System.nanoTime();
-        duckDb(sql);
-        return new Timing((System.nanoTime() - start) / 1e9, 0);
+    private static List<Contender> cores(Bench bench) throws Exception {
+        Contender all = convert(bench, "csv", "csv").get(0);
+        return List.of(
+                all,
+                new Contender("Pannier, one core", all.prepare(), () -> bench.onOneCore(all.work()), all.result()));
     }
 
     private static String scan(Path file) {
@@ -84,8 +72,8 @@ final class FormatJobs implements Jobs {
         if (name.endsWith(".parquet")) {
             return "FROM '" + file + "'";
         }
-        return "FROM " + (name.contains(".json") ? "read_json" : "read_csv") + "('" + file + "', " + TYPES
-                + (name.contains(".json") ? ")" : ", header = true, auto_detect = false)");
+        return "FROM " + (name.contains(".json") ? "read_json" : "read_csv") + "('" + file + "', " + DuckDb.PURCHASES
+                + (name.contains(".json") ? ")" : ", " + DuckDb.STATED + ")");
     }
 
     private static String copy(String query, Path file) {
@@ -100,7 +88,8 @@ final class FormatJobs implements Jobs {
                 Files.copy(in, readable);
             }
         }
-        return duckDb("SELECT count(*) || ' ' || sum(hash(id, account, time, purchase, comment)) " + scan(readable));
+        return DuckDb.run(
+                "SELECT count(*) || ' ' || sum(hash(id, account, time, purchase, comment)) " + scan(readable));
     }
 
     private static Path input(Bench bench, String format) throws Exception {
@@ -110,12 +99,7 @@ final class FormatJobs implements Jobs {
         }
         Path unfinished = bench.data("unfinished." + format);
         switch (format) {
-            case "csv" ->
-                duckDb(copy(
-                        "FROM read_csv('"
-                                + bench.purchases(Purchases.Version.BASE).folder() + "/*.csv', " + TYPES
-                                + ", header = true, auto_detect = false, nullstr = 'NULL', dateformat = '%Y%m%d')",
-                        unfinished));
+            case "csv" -> DuckDb.run(copy(DuckDb.scan(bench.purchases(Purchases.Version.BASE)), unfinished));
             case "csv.bz2" -> {
                 try (OutputStream out = new BZip2CompressorOutputStream(create(unfinished))) {
                     Files.copy(input(bench, "csv"), out);
@@ -128,7 +112,7 @@ final class FormatJobs implements Jobs {
                 }
             }
             case "xlsx" -> writeWorkbook(input(bench, "csv"), unfinished);
-            default -> duckDb(copy(scan(input(bench, "csv")), unfinished));
+            default -> DuckDb.run(copy(scan(input(bench, "csv")), unfinished));
         }
         return Files.move(unfinished, file);
     }
@@ -161,15 +145,6 @@ final class FormatJobs implements Jobs {
                 }
                 out.flush();
             }
-        }
-    }
-
-    private static String duckDb(String sql) throws SQLException {
-        try (Connection duck = DriverManager.getConnection("jdbc:duckdb:");
-                Statement statement = duck.createStatement()) {
-            statement.execute("SET autoinstall_known_extensions = false");
-            ResultSet result = statement.execute(sql) ? statement.getResultSet() : null;
-            return result != null && result.next() ? result.getString(1) : "";
         }
     }
 }

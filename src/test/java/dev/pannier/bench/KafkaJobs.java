@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -80,7 +79,7 @@ final class KafkaJobs implements Jobs {
     }
 
     private static String newGroup() {
-        return "group=" + UUID.randomUUID();
+        return "group=" + System.nanoTime();
     }
 
     private static Timing pannier(Bench bench, String route, String... properties) throws Exception {

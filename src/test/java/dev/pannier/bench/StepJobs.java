@@ -1,8 +1,6 @@
 package dev.pannier.bench;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 
 /** What each row step costs: CSV to CSV through the step, against DuckDB doing the same where it can. */
@@ -15,7 +13,7 @@ final class StepJobs implements Jobs {
                   parameters: {%s nullString: "NULL"}
                   steps:
                     - to: {uri: "rows:%s", parameters: {%s}}
-                    - to: "files:out/rows.csv"
+                    - to: "files:out.csv"
             """;
     private static final String TYPED = "columns: \"" + Purchases.COLUMNS + "\",";
     private static final String CONDITION = "account >= 20000 AND comment LIKE '%e%'";
@@ -53,23 +51,13 @@ final class StepJobs implements Jobs {
 
     private static List<Contender> contenders(Bench bench, String step, String options, String query)
             throws IOException {
-        Path out = bench.work().resolve("out");
-        String copy = "COPY (WITH t AS (FROM read_csv('"
-                + bench.purchases(Purchases.Version.BASE).folder() + "/*.csv', "
-                + FormatJobs.TYPES + ", header = true, auto_detect = false, nullstr = 'NULL', dateformat = '%Y%m%d')) "
-                + query
-                + ") TO '" + out.resolve("rows.csv") + "'";
-        Contender.Action prepare = () -> {
-            bench.clearWork();
-            Files.createDirectories(out);
-        };
-        return List.of(
-                pannier(bench, TYPED, step, options),
-                new Contender(
-                        "DuckDB by JDBC",
-                        prepare,
-                        () -> bench.java(FormatJobs.class, copy),
-                        () -> FileJobs.linesIn(out)));
+        String copy = "COPY (WITH t AS (" + DuckDb.scan(bench.purchases(Purchases.Version.BASE)) + ") " + query
+                + ") TO 'out.csv'";
+        return Contender.all(pannier(bench, TYPED, step, options), DuckDb.contenders(bench, copy, () -> result(bench)));
+    }
+
+    private static String result(Bench bench) throws Exception {
+        return DuckDb.fingerprint(bench.work().resolve("out.csv"));
     }
 
     private static Contender pannier(Bench bench, String columns, String step, String options) throws IOException {
@@ -78,6 +66,6 @@ final class StepJobs implements Jobs {
                 "Pannier",
                 bench::clearWork,
                 () -> bench.pannier(ROUTE.formatted(columns, step, options), in),
-                () -> FileJobs.linesIn(bench.work().resolve("out")));
+                () -> result(bench));
     }
 }

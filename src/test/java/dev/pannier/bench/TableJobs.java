@@ -1,7 +1,6 @@
 package dev.pannier.bench;
 
 import dev.pannier.bench.Purchases.Version;
-import dev.pannier.testing.MariaDbServer;
 import dev.pannier.testing.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,7 +10,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 
-/** Loads into a full table with a primary key, against stock Camel and each database's own client. */
+/** Loads into a PostgreSQL table with a primary key, against stock Camel, pgloader and psql. */
 final class TableJobs implements Jobs {
     private static final String ROUTE = """
             - route:
@@ -24,45 +23,92 @@ final class TableJobs implements Jobs {
                         uri: table:purchases
                         parameters: {url: "{{url}}", %s}
             """;
-    private static final String TRUNCATE = "mode: truncate";
-    private static final String UPSERT = "mode: upsert";
+    static final String TRUNCATE = "mode: truncate";
+    static final String UPSERT = "mode: upsert";
     private static final String STAGE = "create temp table stage (like purchases);\n";
+    private static final String ON_CONFLICT = """
+            insert into purchases select * from stage on conflict (id) do update set account = excluded.account,
+              time = excluded.time, purchase = excluded.purchase, comment = excluded.comment;
+            """;
+    private static final String MERGE = """
+            analyze stage (id);
+            merge into purchases t using stage s on t.id = s.id
+            when matched and (t.account, t.time, t.purchase, t.comment) is distinct from (s.account, s.time, s.purchase, s.comment)
+              then update set account = s.account, time = s.time, purchase = s.purchase, comment = s.comment
+            when not matched then insert values (s.id, s.account, s.time, s.purchase, s.comment);
+            """;
+    private static final String PGLOADER = """
+            LOAD CSV FROM ALL FILENAMES MATCHING ~/csv$/ IN DIRECTORY '%s' (id, account, time, purchase, comment [null if 'NULL'])
+            INTO %s TARGET TABLE purchases
+            WITH drop indexes, skip header = 1, fields optionally enclosed by '"', fields escaped by double-quote, fields terminated by ','
+            BEFORE LOAD DO $$ truncate purchases; $$;
+            """;
+    private static final int SMALL_ROWS = 30_000;
     private static final String LAST_WEEK = "purchase between '2024-12-25' and '2024-12-31'";
 
     @Override
     public List<Job> jobs(Bench bench) {
         return List.of(
-                new Job("postgres-truncate-tenth", () -> {
-                    Postgres job = new Postgres(bench, Version.TENTH_CHANGED);
-                    return List.of(job.pannier(TRUNCATE), job.stockTruncate());
+                job(bench, "postgres-upsert-tenth", Version.TENTH_CHANGED, TableJobs::upsertPeers),
+                job(
+                        bench,
+                        "postgres-upsert-all",
+                        Version.ALL_CHANGED,
+                        job -> List.of(job.pannier(UPSERT), job.psql(STAGE + job.copy("stage") + ON_CONFLICT))),
+                job(
+                        bench,
+                        "postgres-truncate-tenth",
+                        Version.TENTH_CHANGED,
+                        job -> List.of(job.pannier(TRUNCATE), job.stock("truncate"))),
+                job(
+                        bench,
+                        "postgres-truncate-all",
+                        Version.ALL_CHANGED,
+                        job -> List.of(
+                                job.pannier(TRUNCATE), job.psql("delete from purchases;\n" + job.copy("purchases")))),
+                job(
+                        bench,
+                        "postgres-clear-truncate",
+                        Version.ALL_CHANGED,
+                        job -> List.of(
+                                job.pannier(TRUNCATE + ", clear: truncate"),
+                                job.stock("truncate"),
+                                job.pgloader(),
+                                job.psql(STAGE + job.copy("stage")
+                                        + "truncate purchases; insert into purchases select * from stage;\n"))),
+                job(bench, "postgres-append", Version.BASE, job -> {
+                    job.start = job.table::empty;
+                    return List.of(job.pannier("mode: append"), job.psql(job.copy("purchases")));
                 }),
-                new Job("postgres-truncate-all", () -> {
-                    Postgres job = new Postgres(bench, Version.ALL_CHANGED);
-                    return List.of(job.pannier(TRUNCATE), job.psql("delete from purchases;\n" + job.copy("purchases")));
+                job(bench, "postgres-small-upsert", Version.BASE, job -> {
+                    job.input = bench.purchases(Version.BASE, SMALL_ROWS);
+                    job.start = job.table::empty;
+                    return upsertPeers(job);
                 }),
-                new Job("postgres-upsert-all", () -> {
-                    Postgres job = new Postgres(bench, Version.ALL_CHANGED);
-                    return List.of(job.pannier(UPSERT), job.psql(STAGE + job.copy("stage") + """
-                            insert into purchases select * from stage on conflict (id) do update set account = excluded.account,
-                              time = excluded.time, purchase = excluded.purchase, comment = excluded.comment;
-                            """));
+                job(bench, "postgres-three-indexes", Version.TENTH_CHANGED, job -> {
+                    job.indexed = List.of("account", "time", "comment");
+                    return upsertPeers(job);
                 }),
-                new Job("postgres-clear-truncate", () -> {
-                    Postgres job = new Postgres(bench, Version.ALL_CHANGED);
-                    return List.of(
-                            job.pannier(TRUNCATE + ", clear: truncate"),
-                            job.stockTruncate(),
-                            job.psql(STAGE + job.copy("stage")
-                                    + "truncate purchases; insert into purchases select * from stage;\n"));
+                job(bench, "far-postgres-upsert", Version.TENTH_CHANGED, job -> {
+                    job.route = new PurchasesTable(new Sql(bench.distant(job.table.url())));
+                    return upsertPeers(job);
                 }),
-                new Job("postgres-delete-week", () -> deleteWeek(bench)),
-                new Job("mariadb-truncate-tenth", () -> new MariaDb(bench, Version.TENTH_CHANGED).truncate()),
-                new Job("mariadb-truncate-all", () -> new MariaDb(bench, Version.ALL_CHANGED).truncate()),
-                new Job("mariadb-upsert-tenth", () -> new MariaDb(bench, Version.TENTH_CHANGED).upsert()),
-                new Job("mariadb-upsert-all", () -> new MariaDb(bench, Version.ALL_CHANGED).upsert()));
+                new Job("postgres-delete-week", () -> deleteWeek(bench)));
     }
 
-    private static Timing load(Bench bench, Path input, String url, String options) throws Exception {
+    private interface Setup {
+        List<Contender> of(Postgres job) throws Exception;
+    }
+
+    private static Job job(Bench bench, String name, Version version, Setup setup) {
+        return new Job(name, () -> setup.of(new Postgres(bench, version)));
+    }
+
+    private static List<Contender> upsertPeers(Postgres job) throws IOException {
+        return List.of(job.pannier(UPSERT), job.stock("upsert"), job.psql(STAGE + job.copy("stage") + MERGE));
+    }
+
+    static Timing load(Bench bench, Path input, String url, String options) throws Exception {
         return bench.pannier(ROUTE.formatted(input, Purchases.COLUMNS, options), "url=" + url);
     }
 
@@ -102,23 +148,44 @@ final class TableJobs implements Jobs {
         return contenders;
     }
 
-    private record Postgres(Bench bench, Purchases input, PurchasesTable table) {
+    private static final class Postgres {
+        private final Bench bench;
+        private final PurchasesTable table;
+        private Purchases input;
+        private Contender.Action start;
+        private List<String> indexed = List.of();
+
+        /** The table as the contenders reach it. */
+        private PurchasesTable route;
+
         Postgres(Bench bench, Version version) throws Exception {
-            this(bench, bench.purchases(version), PurchasesTable.create(bench));
+            this.bench = bench;
+            table = PurchasesTable.create(bench);
+            route = table;
+            input = bench.purchases(version);
+            start = () -> table.fill(bench.purchases(Version.BASE));
         }
 
         Contender pannier(String options) {
-            return contender("Pannier", () -> load(bench, input.folder(), table.url(), options));
+            return contender("Pannier", () -> load(bench, input.folder(), route.url(), options));
         }
 
-        Contender stockTruncate() {
-            List<String> routes = List.of("once.yaml", "postgres.yaml", "csv-to-truncate.yaml");
+        Contender stock(String mode) {
+            List<String> routes = List.of("once.yaml", "postgres.yaml", "csv-to-" + mode + ".yaml");
             return contender(
-                    "stock Camel", () -> bench.stockCamel(routes, "in=" + input.folder(), "url=" + table.url()));
+                    "stock Camel", () -> bench.stockCamel(routes, "in=" + input.folder(), "url=" + route.url()));
         }
 
         Contender psql(String script) {
-            return contender("psql", () -> bench.shell(table.psql() + " -1 -f - <<'SQL'\n" + script + "SQL"));
+            return contender("psql", () -> bench.shell(route.psql() + " -1 -f - <<'SQL'\n" + script + "SQL"));
+        }
+
+        Contender pgloader() {
+            return contender("pgloader", () -> {
+                String url = route.url().replaceAll("jdbc:postgresql://(.*)\\?.*", "postgresql://postgres@$1");
+                Files.writeString(bench.work().resolve("job.load"), PGLOADER.formatted(input.folder(), url));
+                return bench.program("pgloader", "--root-dir", bench.work() + "/", "job.load");
+            });
         }
 
         String copy(String into) throws IOException {
@@ -131,68 +198,11 @@ final class TableJobs implements Jobs {
             Contender.Action prepare = () -> {
                 bench.clearWork();
                 input.folder();
-                table.fill(bench.purchases(Version.BASE));
+                start.run();
+                indexed.forEach(column -> table.sql().execute("create index on purchases (" + column + ")"));
+                table.sql().execute("checkpoint");
             };
             return new Contender(name, prepare, work, table::fingerprint);
-        }
-    }
-
-    private record MariaDb(Bench bench, Purchases input, MariaDbServer server, Sql sql) {
-        MariaDb(Bench bench, Version version) throws Exception {
-            this(
-                    bench,
-                    version,
-                    bench.server(
-                            MariaDbServer.class,
-                            () -> new MariaDbServer("--innodb-buffer-pool-size=1G", "--innodb-log-file-size=1G")));
-        }
-
-        MariaDb(Bench bench, Version version, MariaDbServer server) {
-            this(bench, bench.purchases(version), server, new Sql(server.newDatabase()));
-        }
-
-        List<Contender> truncate() throws IOException {
-            return contenders(TRUNCATE, "delete from purchases;\n" + loadData(input, "purchases"));
-        }
-
-        List<Contender> upsert() throws IOException {
-            return contenders(
-                    UPSERT,
-                    "create temporary table stage engine=MyISAM select * from purchases limit 0;\n"
-                            + loadData(input, "stage") + """
-                    insert into purchases select * from stage on duplicate key update account = values(account),
-                      time = values(time), purchase = values(purchase), comment = values(comment);
-                    """);
-        }
-
-        private List<Contender> contenders(String options, String script) {
-            Contender.Action prepare = () -> {
-                bench.clearWork();
-                sql.execute(
-                        "drop table if exists purchases",
-                        "create table purchases (id bigint primary key, account bigint, time datetime, purchase date, comment varchar(200))");
-                client(loadData(bench.purchases(Version.BASE), "purchases"));
-            };
-            Callable<String> result = () -> sql.rows(
-                            "select count(*), sum(crc32(concat_ws('|', id, account, time, purchase, comment))) from purchases")
-                    .get(0);
-            return List.of(
-                    new Contender("Pannier", prepare, () -> load(bench, input.folder(), sql.url(), options), result),
-                    new Contender("mariadb client", prepare, () -> client(script), result));
-        }
-
-        private static String loadData(Purchases purchases, String into) throws IOException {
-            return purchases.files().stream()
-                    .map(
-                            file -> "load data local infile '" + file + "' into table " + into
-                                    + " character set utf8mb4 fields terminated by ',' optionally enclosed by '\"' ignore 1 lines;\n")
-                    .collect(Collectors.joining());
-        }
-
-        private Timing client(String script) throws Exception {
-            String database = sql.url().replaceAll(".*/|\\?.*", "");
-            return bench.shell("mariadb --no-defaults --skip-ssl --local-infile -h 127.0.0.1 -P " + server.port()
-                    + " -u root " + database + " <<'SQL'\nbegin;\n" + script + "commit;\nSQL");
         }
     }
 }

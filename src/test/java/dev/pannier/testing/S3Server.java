@@ -31,11 +31,19 @@ public final class S3Server implements AutoCloseable {
     private static final AtomicInteger BUCKETS = new AtomicInteger();
     private static S3Server shared;
 
-    private final S3Proxy proxy;
+    private final URI endpoint;
+    private final AutoCloseable server;
     private final S3Client client;
 
-    private S3Server(BlobStore store) {
-        proxy = S3Proxy.builder()
+    /** A server on loopback that the caller has started with this class's credentials. */
+    public S3Server(URI endpoint, AutoCloseable server) {
+        this.endpoint = endpoint;
+        this.server = server;
+        client = clientOf(endpoint);
+    }
+
+    private static S3Server start(BlobStore store) {
+        S3Proxy proxy = S3Proxy.builder()
                 .blobStore(store)
                 .endpoint(URI.create("http://127.0.0.1:0"))
                 .awsAuthentication(AuthenticationType.AWS_V2_OR_V4, ACCESS_KEY, SECRET_KEY)
@@ -46,20 +54,20 @@ public final class S3Server implements AutoCloseable {
         } catch (Exception e) {
             throw new IllegalStateException("the S3 server did not start", e);
         }
-        client = clientOf(endpoint());
+        return new S3Server(URI.create("http://127.0.0.1:" + proxy.getPort()), proxy::stop);
     }
 
     /** The JVM's one server, which keeps its objects in memory. */
     public static synchronized S3Server shared() {
         if (shared == null) {
-            shared = new S3Server(new TransientNio2BlobStore());
+            shared = start(new TransientNio2BlobStore());
         }
         return shared;
     }
 
     /** A server of the caller's own for large objects, which it keeps in this folder. */
     public static S3Server onDisk(Path folder) throws IOException {
-        return new S3Server(new FilesystemNio2BlobStore(
+        return start(new FilesystemNio2BlobStore(
                 Files.createDirectories(folder).toRealPath().toString()));
     }
 
@@ -76,7 +84,7 @@ public final class S3Server implements AutoCloseable {
     }
 
     public URI endpoint() {
-        return URI.create("http://127.0.0.1:" + proxy.getPort());
+        return endpoint;
     }
 
     public S3Client client() {
@@ -138,7 +146,7 @@ public final class S3Server implements AutoCloseable {
     public void close() {
         client.close();
         try {
-            proxy.stop();
+            server.close();
         } catch (Exception e) {
             throw new IllegalStateException("the S3 server did not stop", e);
         }
