@@ -42,6 +42,7 @@ final class HeadStart {
         void run() throws Exception;
     }
 
+    @SuppressWarnings("ReturnValueIgnored") // The first annotation read, and the first records compared, are slow.
     static void forEveryRun() {
         meanwhile(() -> {
             FilesEndpoint.class.getAnnotations();

@@ -117,6 +117,15 @@ abstract class MySqlContract extends DatabaseContract {
         }
 
         @Test
+        void neverUpdatesARowThatSharesOnlyTheIndexedStartOfAKey() {
+            sql.execute(
+                    "create table t (name varchar(9), n int, primary key (name(2)))",
+                    "insert into t values ('abc', 1)");
+
+            assertThat(failure(text("name,n", "abd,2"), "mode=upsert")).contains("line 1");
+        }
+
+        @Test
         void keepsAZeroInAnAutoIncrementColumn() {
             sql.execute("create table t (id int auto_increment primary key, n int)");
             load(text("id,n", "0,1", ",2"), "mode=append");

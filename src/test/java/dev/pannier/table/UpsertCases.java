@@ -149,4 +149,24 @@ abstract class UpsertCases extends TableCases {
                             .toList());
         }
     }
+
+    @Test
+    void countsWholeRowsExactly() {
+        createTable("0, 'zero'", "1, 'same'", "2, 'case'", "3, 'space'", "4, 'kept'");
+
+        LoadReport report =
+                load(text(HEADER, "0,zero", "1,same", "2,CASE", "3,space ", "5,new", "6,new"), "mode=upsert");
+
+        assertThat(counts(report)).isEqualTo("2 inserted, 2 updated, 2 unchanged");
+        assertThat(contents()).containsExactly("0|zero", "1|same", "2|CASE", "3|space ", "4|kept", "5|new", "6|new");
+    }
+
+    @Test
+    void neverUpdatesARowThatClashesInAnotherUniqueColumn() {
+        sql.execute(
+                "create table t (id int primary key, name varchar(9) unique, n int)",
+                "insert into t values (1, 'a', 1)");
+
+        assertThat(failure(text("id,name,n", "2,a,2"), "mode=upsert")).contains("line 1");
+    }
 }

@@ -45,7 +45,7 @@ final class IsoTimes {
         int years = year - early;
         int centuries = years / 100;
         int dayOfYear = (979 * (month + 12 * early) - 2919) / 32 + day - 1;
-        return years * 365 + (years >> 2) - centuries + (centuries >> 2) + dayOfYear - DAYS_TO_1970;
+        return years * 365L + (years >> 2) - centuries + (centuries >> 2) + dayOfYear - DAYS_TO_1970;
     }
 
     /** Nanoseconds since midnight, or INVALID. */

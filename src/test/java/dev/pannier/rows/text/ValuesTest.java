@@ -3,6 +3,7 @@ package dev.pannier.rows.text;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.pannier.rows.BadValueException;
 import dev.pannier.rows.Batches;
@@ -126,6 +127,25 @@ class ValuesTest {
         assertThatThrownBy(() -> parse(column(type), text))
                 .isInstanceOf(BadValueException.class)
                 .hasMessageContaining(reason);
+    }
+
+    @Test
+    void anIsoTimestampWithAnyOneCharacterChangedIsReadAsTheJdkReadsIt() {
+        Random random = new Random(2);
+        Column column = column("timestamp");
+        for (int i = 0; i < 20_000; i++) {
+            LocalDateTime time = LocalDateTime.ofEpochSecond(random.nextLong(-1L << 30, 1L << 32), 0, ZoneOffset.UTC);
+            char[] text = DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).toCharArray();
+            assertThat(print(column, time)).isEqualTo(new String(text).replace('T', ' '));
+            int at = 1 + random.nextInt(text.length - 2);
+            text[at] = "0123456789;?@)x\u00fa".charAt(random.nextInt(16));
+            String changed = new String(text);
+            if (catchThrowable(() -> LocalDateTime.parse(changed)) == null) {
+                assertThat(parse(column, changed).get(0)).isEqualTo(LocalDateTime.parse(changed));
+            } else {
+                assertThatThrownBy(() -> parse(column, changed), changed).isInstanceOf(BadValueException.class);
+            }
+        }
     }
 
     @Test
