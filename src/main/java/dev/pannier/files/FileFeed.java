@@ -108,8 +108,8 @@ public final class FileFeed implements Feed {
             }
             return declaredSchema();
         }
-        FileInput first = new FileInput(store, listing.files().get(0), new Tally());
-        return Optional.of(format.read(List.of(first), row -> {}).schema());
+        List<FileInput> first = FileInput.of(store, listing.files().subList(0, 1), new Tally());
+        return Optional.of(format.read(first, row -> {}).schema());
     }
 
     /** Usually one run. After a failure there are more, which part the good files of an inbox from the bad. */

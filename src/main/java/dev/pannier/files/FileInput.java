@@ -7,19 +7,33 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A listed file as a format reads it. Reading it also counts its bytes and takes its fingerprint. */
 final class FileInput implements Input {
     private final Store store;
     private final StoredFile file;
+    private final IOSupplier<InputStream> opener;
     private final Tally tally;
     private final AtomicLong furthest = new AtomicLong();
     private volatile @Nullable String fingerprint;
 
-    FileInput(Store store, StoredFile file, Tally tally) {
+    /** The inputs of files that will be read in this order. */
+    static List<FileInput> of(Store store, List<StoredFile> files, Tally tally) {
+        Prefetch prefetch = new Prefetch(store, files);
+        return IntStream.range(0, files.size())
+                .mapToObj(index -> new FileInput(store, files.get(index), () -> prefetch.open(index), tally))
+                .toList();
+    }
+
+    private FileInput(Store store, StoredFile file, IOSupplier<InputStream> opener, Tally tally) {
+        this.opener = opener;
         this.store = store;
         this.file = file;
         this.tally = tally;
@@ -43,7 +57,7 @@ final class FileInput implements Input {
     public InputStream open() throws IOException {
         InputStream in;
         try {
-            in = store.open(file);
+            in = opener.get();
         } catch (NoSuchFileException e) {
             throw StoreException.changed(file);
         }
@@ -80,8 +94,9 @@ final class FileInput implements Input {
         return known == null ? Fingerprint.of(store, file) : known;
     }
 
-    void checkUnchanged() throws IOException {
-        if (!store.isUnchanged(file)) {
+    /** {@code seen} are files that are already known to be unchanged. */
+    void checkUnchanged(Set<StoredFile> seen) throws IOException {
+        if (!seen.contains(file) && !store.isUnchanged(file)) {
             throw StoreException.changed(file);
         }
         reached(file.size());

@@ -178,9 +178,7 @@ final class FileSource implements Source {
         tally.bookmark(List.of(files.get(files.size() - 1).location()));
         tally.add(
                 Count.BYTES_EXPECTED, files.stream().mapToLong(StoredFile::size).sum());
-        List<FileInput> inputs = files.stream()
-                .map(file -> new FileInput(feed.store(), file, tally))
-                .toList();
+        List<FileInput> inputs = FileInput.of(feed.store(), files, tally);
         Batches batches = feed.format().read(inputs, reading.rejects());
         return new Extract() {
             @Override
@@ -191,7 +189,8 @@ final class FileSource implements Source {
             @Override
             public Map<String, String> finish() throws IOException {
                 Map<String, String> position = recorder.record(inputs);
-                Tasks.forEach(inputs, FileInput::checkUnchanged);
+                Set<StoredFile> seen = feed.store().glanceAt(files);
+                Tasks.forEach(inputs, input -> input.checkUnchanged(seen));
                 return position;
             }
         };

@@ -6,14 +6,18 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.ListObjectsV2Request;
 import software.amazon.awssdk.services.s3.model.ListObjectsV2Response;
 import software.amazon.awssdk.services.s3.model.S3Object;
 
@@ -21,6 +25,8 @@ import software.amazon.awssdk.services.s3.model.S3Object;
 public final class S3Store extends Store {
     /** S3 copies at most 5 GiB in one request. */
     private static final long USUAL_COPY_BYTES = 4L << 30;
+
+    private static final int FILES_WORTH_A_PAGE = 16;
 
     private final S3Requests requests;
     private final long copyBytes;
@@ -68,15 +74,9 @@ public final class S3Store extends Store {
         String next = null;
         do {
             String token = next;
-            ListObjectsV2Response page = requests.send(
-                    "list",
+            ListObjectsV2Response page = page(
                     glob.prefix(),
-                    0,
-                    (s3, at) -> s3.listObjectsV2(list -> list.bucket(at.bucket())
-                            .prefix(at.key())
-                            .delimiter(glob.depth() == 1 ? "/" : null)
-                            .continuationToken(token)
-                            .overrideConfiguration(at.limits())));
+                    list -> list.delimiter(glob.depth() == 1 ? "/" : null).continuationToken(token));
             for (S3Object object : page.contents()) {
                 if (glob.matches(bucket + object.key())) {
                     files.add(object(bucket + object.key(), object.size(), object.eTag()));
@@ -85,6 +85,40 @@ public final class S3Store extends Store {
             next = page.nextContinuationToken();
         } while (next != null);
         return files;
+    }
+
+    private ListObjectsV2Response page(String prefix, Consumer<ListObjectsV2Request.Builder> details)
+            throws IOException {
+        return requests.send(
+                "list",
+                prefix,
+                0,
+                (s3, at) -> s3.listObjectsV2(list ->
+                        details.accept(list.bucket(at.bucket()).prefix(at.key()).overrideConfiguration(at.limits()))));
+    }
+
+    /** Lists on from one of the files after another, for as long as a page shows enough of them to be worth it. */
+    @Override
+    Set<StoredFile> glanceAt(List<StoredFile> files) throws IOException {
+        Set<StoredFile> seen = new HashSet<>();
+        int from = 0;
+        while (files.size() - from > FILES_WORTH_A_PAGE) {
+            String first = files.get(from).location();
+            String last = files.get(files.size() - 1).location();
+            String folder =
+                    Locations.folder(first.substring(0, Arrays.mismatch(first.toCharArray(), last.toCharArray())));
+            Set<StoredFile> listed = page(folder, list -> list.startAfter(S3Requests.key(first))).contents().stream()
+                    .map(object -> object(Locations.bucketUrl(folder) + object.key(), object.size(), object.eTag()))
+                    .collect(Collectors.toSet());
+            int before = from;
+            while (from + 1 < files.size() && listed.contains(files.get(from + 1))) {
+                seen.add(files.get(++from));
+            }
+            if (from - before < FILES_WORTH_A_PAGE) {
+                break;
+            }
+        }
+        return seen;
     }
 
     @Override

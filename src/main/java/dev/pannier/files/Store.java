@@ -18,6 +18,11 @@ public abstract sealed class Store permits DiskStore, S3Store {
         return find(file.location()).equals(Optional.of(file));
     }
 
+    /** Those of these files, which are in name order, that can be seen to be unchanged without asking for each. */
+    Set<StoredFile> glanceAt(List<StoredFile> files) throws IOException {
+        return Set.of();
+    }
+
     /** The files that match, in any order. A folder that does not exist has none. */
     abstract List<StoredFile> list(Glob glob) throws IOException;
 

@@ -16,11 +16,7 @@ final class Tasks implements AutoCloseable {
 
     private final Semaphore free = new Semaphore(AT_ONCE);
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
-        Thread thread = new Thread(work, "pannier-files");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Executors.newCachedThreadPool(Tasks::newThread);
 
     @FunctionalInterface
     interface Task {
@@ -30,6 +26,12 @@ final class Tasks implements AutoCloseable {
     @FunctionalInterface
     interface Action<T> {
         void apply(T item) throws IOException;
+    }
+
+    static Thread newThread(Runnable work) {
+        Thread thread = new Thread(work, "pannier-files");
+        thread.setDaemon(true);
+        return thread;
     }
 
     static <T> void forEach(Collection<T> items, Action<T> action) throws IOException {

@@ -57,7 +57,8 @@ final class DuckDb {
 
     /** Sums a CSV file's rows as text, in any order. */
     static String fingerprint(Object csv) throws SQLException {
-        return run("SELECT count(*) || ' ' || sum(hash(t)) FROM read_csv('" + csv
-                + "', all_varchar = true, header = true, delim = ',', quote = chr(34), escape = chr(34)) t");
+        return run(
+                "SELECT count(*) || ' ' || sum(hash(t)) FROM read_csv('" + csv
+                        + "', all_varchar = true, parallel = false, header = true, delim = ',', quote = chr(34), escape = chr(34)) t");
     }
 }

@@ -82,8 +82,10 @@ final class ShapeJobs implements Jobs {
                 String iconv = "iconv -f " + charset + " -t UTF-8 <'" + in + "' >out.csv";
                 return List.of(pannier, new Contender("iconv", bench::clearWork, () -> bench.shell(iconv), result));
             }
-            String copy = "COPY (FROM read_csv('" + in + "', columns = {"
-                    + list(kinds, kind -> ": '" + kind.inDuckDb() + "'") + "}, " + DuckDb.STATED + ")) TO 'out.csv'";
+            // DuckDB refuses to read these line breaks in parallel.
+            String copy =
+                    "COPY (FROM read_csv('" + in + "', columns = {" + list(kinds, kind -> ": '" + kind.inDuckDb() + "'")
+                            + "}, " + DuckDb.STATED + ", parallel = " + !kinds.contains(LINES) + ")) TO 'out.csv'";
             return Contender.all(pannier, DuckDb.contenders(bench, copy, result));
         });
     }

@@ -28,6 +28,28 @@ class S3SourceTest extends FileSourceContract {
     }
 
     @Test
+    void readsManySmallObjectsInOrderWithOneRequestEach() throws IOException {
+        try (FaultyProxy proxy = new FaultyProxy()) {
+            area = new Area.Bucket(proxy, Duration.ofSeconds(30));
+            List<Integer> ids = IntStream.range(100, 200).boxed().toList();
+            Tasks.forEach(ids, id -> put("in/" + id + ".csv", id));
+            int before = proxy.requests().size();
+
+            assertThat(poll(feed("in").build(), upsert)).isEqualTo(ids);
+            assertThat(proxy.requests().size() - before).isBetween(100, 110);
+        }
+    }
+
+    @Test
+    void noticesWhichOfManyObjectsHasChanged() throws IOException {
+        Tasks.forEach(IntStream.range(100, 160).boxed().toList(), id -> put("in/" + id + ".csv", id));
+        List<StoredFile> files = area.store().list(new Glob(area.location("in/*.csv")));
+        put("in/130.csv", 0);
+
+        assertThat(area.store().glanceAt(files)).contains(files.get(29)).doesNotContain(files.get(30));
+    }
+
+    @Test
     void resumesADownloadWhereItWasCut() throws IOException {
         try (FaultyProxy proxy = new FaultyProxy()) {
             area = new Area.Bucket(proxy, Duration.ofSeconds(30));
