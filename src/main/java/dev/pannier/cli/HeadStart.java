@@ -44,6 +44,8 @@ final class HeadStart {
 
     @SuppressWarnings("ReturnValueIgnored") // The first annotation read, and the first records compared, are slow.
     static void forEveryRun() {
+        // SLF4J complains if a second thread logs while the first is still setting it up.
+        LoggerFactory.getILoggerFactory();
         meanwhile(() -> {
             FilesEndpoint.class.getAnnotations();
             ColumnType.LONG.equals(ColumnType.STRING);

@@ -55,10 +55,6 @@ public record Spelling(
         return new Spelling(pattern, zone, mark, dateOrder, strict, jsonDoubles);
     }
 
-    public Spelling withDateOrder(@Nullable DateOrder order) {
-        return new Spelling(pattern, zone, decimalMark, order, strict, jsonDoubles);
-    }
-
     /** This column's own pattern and zone, with everything else as its source says. */
     public Spelling within(Spelling source) {
         return new Spelling(pattern, zone, source.decimalMark, source.dateOrder, source.strict, source.jsonDoubles)

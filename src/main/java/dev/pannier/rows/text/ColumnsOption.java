@@ -30,7 +30,7 @@ public final class ColumnsOption {
             "\\s*(?:\"(?<quoted>(?:[^\"]++|\"\")*+)\"|(?<bare>[^\\s,\"'][^,\"']*?))"
                     + "(?:\\s+(?<type>\\w+(?:\\s*\\([\\d\\s,]*\\))?)"
                     + "(?:\\s*'(?<pattern>(?:[^']++|'')*+)')?(?:\\s+zone\\s+'?(?<zone>[^\\s,']+)'?)?)?\\s*(?:,\\s*|$)",
-            Pattern.CASE_INSENSITIVE);
+            Pattern.CASE_INSENSITIVE | Pattern.UNICODE_CHARACTER_CLASS);
     private static final Set<Kind> TEMPORAL = Set.of(Kind.DATE, Kind.TIME, Kind.TIMESTAMP, Kind.INSTANT);
 
     private ColumnsOption() {}

@@ -27,7 +27,7 @@ final class MySqlMerge implements Merge {
         assignments.put(keys.get(0).name(), "IF(@pannier_matched := @pannier_matched + 1, " + key + ", " + key + ")");
         columns.stream()
                 .filter(column -> !keys.contains(column))
-                .forEach(column -> assignments.put(column.name(), "S." + session.dialect.quote(column.name())));
+                .forEach(column -> assignments.put(column.name(), "VALUES(" + qualified(column.name()) + ")"));
     }
 
     /** Empty unless the keys are the table's one unique index, since a clash in any other would update the wrong row. */

@@ -125,7 +125,8 @@ final class MySqlSession extends Session {
     public String createScratch(String role, List<TableColumn> columns, Consumer<TableName> leftovers)
             throws SQLException {
         String name = "pannier_tmp_" + role;
-        execute("CREATE TEMPORARY TABLE " + name + scratchColumns(columns) + (mariaDb ? " ENGINE=MyISAM" : ""));
+        execute("CREATE TEMPORARY TABLE " + name + scratchColumns(columns)
+                + (mariaDb ? " ENGINE=Aria TRANSACTIONAL=0 ROW_FORMAT=PAGE" : ""));
         atClose(() -> execute("DROP TEMPORARY TABLE IF EXISTS " + name));
         return name;
     }

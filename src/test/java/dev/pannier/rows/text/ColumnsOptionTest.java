@@ -24,6 +24,12 @@ class ColumnsOptionTest {
         assertThat(ColumnsOption.parse(ColumnsOption.print(schema))).isEqualTo(schema);
     }
 
+    @Test
+    void takesAPastedSpaceForASpace() {
+        assertThat(ColumnsOption.parse("id\u00a0long,\u3000金額\u3000date"))
+                .isEqualTo(ColumnsOption.parse("id long, 金額 date"));
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             id lng|Did you mean long?
