@@ -1,5 +1,6 @@
 package dev.pannier.format;
 
+import dev.pannier.rows.ByteBuilder;
 import dev.pannier.rows.PannierException;
 import dev.pannier.rows.Place;
 import java.io.IOException;
@@ -99,6 +100,16 @@ public final class TextInput extends Reader {
         int taken = Math.min(count, chars.remaining());
         chars.get(into, from, taken);
         return taken;
+    }
+
+    /** Appends the next piece of the text as UTF-8, or returns false at the end. */
+    public boolean readUtf8(ByteBuilder out) throws IOException {
+        if (!chars.hasRemaining() && !fill()) {
+            return false;
+        }
+        out.writeUtf8(chars.toString());
+        chars.position(chars.limit());
+        return true;
     }
 
     /** Adds at least one character, or returns false at the end. */

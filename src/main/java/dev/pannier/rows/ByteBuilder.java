@@ -32,9 +32,13 @@ public final class ByteBuilder extends OutputStream {
     /** Makes room for {@code count} more bytes, which the caller fills in and then counts with {@link #setLength}. */
     public byte[] reserve(int count) {
         if (count > bytes.length - length) {
-            bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(length, count), bytes.length * 2));
+            grow(count);
         }
         return bytes;
+    }
+
+    private void grow(int count) {
+        bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(length, count), bytes.length * 2));
     }
 
     public void setLength(int newLength) {

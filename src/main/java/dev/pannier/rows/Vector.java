@@ -142,11 +142,15 @@ public abstract sealed class Vector permits LongVector, DoubleVector, DecimalVec
     /** Claims the next row. It may replace the arrays, so call it before indexing one. */
     final int nextRow() {
         if (size == nulls.length) {
-            int capacity = Math.max(16, size * 2);
-            nulls = Arrays.copyOf(nulls, capacity);
-            grow(capacity);
+            makeRoom();
         }
         return size++;
+    }
+
+    private void makeRoom() {
+        int capacity = Math.max(16, size * 2);
+        nulls = Arrays.copyOf(nulls, capacity);
+        grow(capacity);
     }
 
     abstract void grow(int capacity);

@@ -28,7 +28,7 @@ import org.apache.kafka.common.serialization.ByteBufferDeserializer;
  */
 public record ClientSettings(Map<String, Object> producer, Map<String, Object> consumer, Duration timeout) {
     private static final int SMALLEST_BATCH_BYTES = 16 * 1024;
-    private static final int BATCH_BYTES = 512 * 1024;
+    private static final int BATCH_BYTES = 256 * 1024;
     private static final int BUFFER_BYTES = 16 * 1024 * 1024;
 
     String address() {
@@ -48,7 +48,7 @@ public record ClientSettings(Map<String, Object> producer, Map<String, Object> c
         Map<String, Object> settings = common();
         settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, millis());
         // The fewer the requests the better, as long as every partition can fill one batch while it sends another.
-        int batches = 2 * partitions + 2;
+        int batches = 2 * partitions + 4;
         int batchBytes = Math.max(SMALLEST_BATCH_BYTES, Math.min(BATCH_BYTES, BUFFER_BYTES / batches));
         settings.put(ProducerConfig.BATCH_SIZE_CONFIG, Math.min(batchBytes, maxBytes));
         settings.put(ProducerConfig.SEND_BUFFER_CONFIG, -1);

@@ -72,18 +72,29 @@ final class ObjectWriter {
         long bytes = 2L * opening.length;
         for (int index : indexes) {
             Vector values = batch.column(index);
-            long longest = 0;
-            for (int row = 0; row < values.size() && values instanceof BytesVector text; row++) {
-                longest = Math.max(longest, text.end(row) - text.start(row));
-            }
-            for (int row = 0; row < values.size() && values instanceof DecimalVector numbers; row++) {
-                long digits =
-                        numbers.isCompact(row) ? 0 : numbers.getDecimal(row).precision();
-                longest = Math.max(longest, digits + numbers.scale(row));
-            }
+            long longest = values instanceof BytesVector text
+                    ? longest(text)
+                    : values instanceof DecimalVector numbers ? longest(numbers) : 0;
             bytes += LONGEST_FIXED_VALUE + LONGEST_ESCAPE * longest;
         }
         return bytes;
+    }
+
+    private static int longest(BytesVector text) {
+        int longest = 0;
+        for (int row = 0; row < text.size(); row++) {
+            longest = Math.max(longest, text.end(row) - text.start(row));
+        }
+        return longest;
+    }
+
+    private static int longest(DecimalVector numbers) {
+        int longest = 0;
+        for (int row = 0; row < numbers.size(); row++) {
+            int digits = numbers.isCompact(row) ? 0 : numbers.getDecimal(row).precision();
+            longest = Math.max(longest, digits + numbers.scale(row));
+        }
+        return longest;
     }
 
     Bound bind(Batch batch) {

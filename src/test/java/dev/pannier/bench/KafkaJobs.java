@@ -49,7 +49,7 @@ final class KafkaJobs implements Jobs {
             - route:
                 id: to-files
                 from:
-                  uri: "topic:{{topic}}?group={{group}}"
+                  uri: "topic:{{topic}}?group={{group}}&flushRows=100000000"
                   steps:
                     - to: "files:out/{part}.jsonl"
             """;
@@ -57,7 +57,7 @@ final class KafkaJobs implements Jobs {
             - route:
                 id: to-table
                 from:
-                  uri: "topic:{{topic}}?group={{group}}"
+                  uri: "topic:{{topic}}?group={{group}}&flushRows=100000000"
                   steps:
                     - to: {uri: "table:purchases", parameters: {url: "{{url}}", mode: upsert}}
             """;

@@ -3,6 +3,7 @@ package dev.pannier.format.json;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.pannier.rows.ByteBuilder;
 import dev.pannier.rows.text.JsonText;
+import dev.pannier.rows.text.Words;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
@@ -137,7 +138,7 @@ final class FlatObjects {
 
     private int past(byte[] expected, int from, int to) {
         int end = from + expected.length;
-        return end <= to && Arrays.equals(text, from, end, expected, 0, expected.length) ? end : to;
+        return end <= to && Words.startsWith(text, from, expected) ? end : to;
     }
 
     private int pastSpace(int from, int to) {

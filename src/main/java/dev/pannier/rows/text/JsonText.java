@@ -44,6 +44,20 @@ public final class JsonText {
 
     /** Writes UTF-8 text as a JSON string. */
     public static void writeString(byte[] text, int from, int to, ByteBuilder out) {
+        if (firstToEscape(text, from, to) == to) {
+            int start = out.length();
+            int end = start + 1 + to - from;
+            byte[] bytes = out.reserve(end + 1 - start);
+            bytes[start] = '"';
+            System.arraycopy(text, from, bytes, start + 1, to - from);
+            bytes[end] = '"';
+            out.setLength(end + 1);
+        } else {
+            writeEscaped(text, from, to, out);
+        }
+    }
+
+    private static void writeEscaped(byte[] text, int from, int to, ByteBuilder out) {
         out.write('"');
         int plain = from;
         for (int at = firstToEscape(text, from, to); at < to; at = firstToEscape(text, plain, to)) {
