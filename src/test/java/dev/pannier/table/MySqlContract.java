@@ -126,6 +126,14 @@ abstract class MySqlContract extends DatabaseContract {
         }
 
         @Test
+        void namesARefusedRowThatIsInALaterBatchOfOneLoad() {
+            sql.execute("create table t (id int primary key, name varchar(20), check (id <> 9000))");
+
+            assertThat(failure(text("id,name", numbered(10_000, "n")), "mode=append"))
+                    .contains("line 9000");
+        }
+
+        @Test
         void keepsAZeroInAnAutoIncrementColumn() {
             sql.execute("create table t (id int auto_increment primary key, n int)");
             load(text("id,n", "0,1", ",2"), "mode=append");

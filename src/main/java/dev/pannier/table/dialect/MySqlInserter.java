@@ -4,11 +4,13 @@ import dev.pannier.rows.Batch;
 import dev.pannier.rows.ByteBuilder;
 import dev.pannier.rows.ColumnType;
 import java.io.ByteArrayInputStream;
+import java.io.SequenceInputStream;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,11 +23,19 @@ final class MySqlInserter implements Inserter {
     /** Warns that a statement is unsafe to replicate as a statement, and says nothing of the rows. */
     private static final int UNSAFE_FOR_BINLOG = 1592;
 
+    /** The server is idle between statements, so each takes several batches. */
+    private static final int BYTES_PER_LOAD = 2 << 20;
+
+    private static final int BATCHES_PER_LOAD = 16;
+
     private final Session session;
     private final String sql;
     private final RowEncoder encoder;
     private final JdbcInserter byStatements;
     private final Statement statement;
+    private final List<Waiting> waiting = new ArrayList<>();
+
+    private record Waiting(Batch batch, ByteBuilder bytes) {}
 
     MySqlInserter(Session session, String table, List<TableColumn> columns, Into into, JdbcInserter byStatements)
             throws SQLException {
@@ -66,19 +76,53 @@ final class MySqlInserter implements Inserter {
         RowEncoder.Encoded encoded = encoder.encode(batch);
         return firstRow -> {
             encoder.number(encoded, firstRow);
-            Savepoint before = session.savepoint();
-            try {
-                load(encoded.bytes(), batch.size());
-            } catch (SQLException e) {
-                throw byStatements.blame(batch, before, e);
+            waiting.add(new Waiting(batch, encoded.bytes()));
+            if (waiting.stream().mapToLong(some -> some.bytes().length()).sum() >= BYTES_PER_LOAD
+                    || waiting.size() == BATCHES_PER_LOAD) {
+                finish();
             }
         };
     }
 
-    private void load(ByteBuilder bytes, int rows) throws SQLException {
+    @Override
+    public void finish() throws SQLException {
+        if (!waiting.isEmpty()) {
+            Savepoint before = session.savepoint();
+            try {
+                load(waiting);
+            } catch (SQLException e) {
+                throw blame(before, e);
+            } finally {
+                waiting.clear();
+            }
+        }
+    }
+
+    /** Undoes the load and makes it again a batch at a time, to see which is at fault. */
+    private SQLException blame(Savepoint beforeAll, SQLException failure) throws SQLException {
+        if (SqlErrors.mayBeAboutARow(failure)) {
+            session.connection.rollback(beforeAll);
+            for (Waiting one : waiting) {
+                Savepoint before = session.savepoint();
+                try {
+                    load(List.of(one));
+                } catch (SQLException e) {
+                    return byStatements.blame(one.batch(), before, e);
+                }
+            }
+        }
+        return failure;
+    }
+
+    private void load(List<Waiting> batches) throws SQLException {
+        int rows = batches.stream().mapToInt(some -> some.batch().size()).sum();
+        List<ByteArrayInputStream> parts = batches.stream()
+                .map(some -> new ByteArrayInputStream(
+                        some.bytes().array(), 0, some.bytes().length()))
+                .toList();
         statement
                 .unwrap(org.mariadb.jdbc.Statement.class)
-                .setLocalInfileInputStream(new ByteArrayInputStream(bytes.array(), 0, bytes.length()));
+                .setLocalInfileInputStream(new SequenceInputStream(Collections.enumeration(parts)));
         int loaded = statement.executeUpdate(sql);
         for (SQLWarning warning = statement.getWarnings(); warning != null; warning = warning.getNextWarning()) {
             if (warning.getErrorCode() != UNSAFE_FOR_BINLOG) {
