@@ -1,15 +1,10 @@
 package dev.pannier.files;
 
 import dev.pannier.format.FileWriter;
-import dev.pannier.rows.Batch;
 import dev.pannier.rows.Batches;
-import dev.pannier.rows.Column;
-import dev.pannier.rows.ColumnType;
 import dev.pannier.rows.ConfigurationException;
-import dev.pannier.rows.LongVector;
 import dev.pannier.rows.Rejects;
 import dev.pannier.rows.Schema;
-import dev.pannier.rows.Vector;
 import dev.pannier.run.Extent;
 import dev.pannier.run.Load;
 import dev.pannier.run.Repeat;
@@ -19,7 +14,6 @@ import dev.pannier.run.Staged;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,8 +26,6 @@ import java.util.regex.Pattern;
 
 /** Writes a run's rows to the files that a path template names, and publishes them only when all are staged. */
 public final class FileSink implements Sink {
-    private static final Column DELETED = new Column("_deleted", ColumnType.BOOLEAN);
-
     private final Store store;
     private final PathTemplate template;
     private final FileWriter format;
@@ -113,22 +105,7 @@ public final class FileSink implements Sink {
 
     @Override
     public Batches asWritten(Batches input, Load load) {
-        if (!input.carriesDeletes()) {
-            return input;
-        }
-        List<Column> columns = new ArrayList<>(input.schema().columns());
-        columns.add(DELETED);
-        return input.map(new Schema(columns), FileSink::markDeletes);
-    }
-
-    private static Batch markDeletes(Batch batch) {
-        LongVector flags = new LongVector(ColumnType.BOOLEAN, batch.size());
-        for (int row = 0; row < batch.size(); row++) {
-            flags.addLong(batch.origin().isDelete(row) ? 1 : 0);
-        }
-        List<Vector> columns = new ArrayList<>(batch.columns());
-        columns.add(flags);
-        return batch.withColumns(columns);
+        return input.withDeletesAsColumn();
     }
 
     @Override

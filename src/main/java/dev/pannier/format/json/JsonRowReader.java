@@ -1,87 +1,20 @@
 package dev.pannier.format.json;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
-import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
-import com.fasterxml.jackson.core.filter.TokenFilter;
-import dev.pannier.format.ColumnNames;
 import dev.pannier.rows.BadRow;
-import dev.pannier.rows.BadValueException;
 import dev.pannier.rows.Batch;
-import dev.pannier.rows.ByteBuilder;
 import dev.pannier.rows.BytesVector;
-import dev.pannier.rows.Column;
-import dev.pannier.rows.ColumnType.Kind;
 import dev.pannier.rows.Origin;
 import dev.pannier.rows.Rejects;
 import dev.pannier.rows.Schema;
-import dev.pannier.rows.Spelling;
-import dev.pannier.rows.Vector;
-import dev.pannier.rows.text.JsonText;
-import dev.pannier.rows.text.Utf8;
-import dev.pannier.rows.text.ValueParser;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Reads JSON objects as rows, one each. A key that an object lacks is NULL. Thread-safe. */
 public final class JsonRowReader {
-    private static final int UNKNOWN = -1;
+    private final JsonColumns columns;
 
-    private final Schema schema;
-    private final boolean declared;
-    private final @Nullable String recordColumn;
-    private final @Nullable String nullString;
-    private final boolean exact;
-    private final Map<String, Integer> exactKeys = new HashMap<>();
-    private final Map<String, Integer> looseKeys = new HashMap<>();
-
-    /** The columns that are found by a JSON pointer, by index. */
-    private final Map<Integer, String> pointers = new HashMap<>();
-
-    /** For each column, one parser for strings and one for numbers, which follow JSON's spelling, not the source's. */
-    private final ValueParser[] ofStrings;
-
-    private final ValueParser[] ofLiterals;
-
-    private JsonRowReader(
-            Schema schema,
-            boolean declared,
-            boolean exact,
-            @Nullable String recordColumn,
-            @Nullable String nullString) {
-        this.recordColumn = recordColumn;
-        this.nullString = nullString;
-        this.schema = schema;
-        this.declared = declared;
-        this.exact = exact;
-        ofStrings = new ValueParser[schema.size()];
-        ofLiterals = new ValueParser[schema.size()];
-        for (int i = 0; i < schema.size(); i++) {
-            Column column = schema.column(i);
-            ofStrings[i] = ValueParser.of(column.type(), column.spelling());
-            ofLiterals[i] =
-                    ValueParser.of(column.type(), column.spelling().withDecimalMark(Spelling.DecimalMark.POINT));
-            if (column.name().equals(recordColumn)) {
-                pointers.put(i, "");
-            } else if (declared && column.name().startsWith("/")) {
-                pointers.put(i, column.name());
-            } else {
-                exactKeys.put(column.name(), i);
-                if (declared) {
-                    looseKeys.putIfAbsent(ColumnNames.loosely(column.name()), i);
-                }
-            }
-        }
+    private JsonRowReader(JsonColumns columns) {
+        this.columns = columns;
     }
 
     /**
@@ -90,279 +23,36 @@ public final class JsonRowReader {
      * @param recordColumn the one of them, if any, that takes the whole object
      */
     public static JsonRowReader ofDeclared(Schema columns, @Nullable String recordColumn) {
-        return new JsonRowReader(columns, true, false, recordColumn, null);
+        return new JsonRowReader(new JsonColumns(columns, true, false, recordColumn, null));
     }
 
     /** For columns from a {@link JsonShape}. An object with a value under any other key is a bad row. */
     public static JsonRowReader ofShape(Schema columns) {
-        return new JsonRowReader(columns, false, false, null, null);
+        return new JsonRowReader(new JsonColumns(columns, false, false, null, null));
     }
 
     /** As {@link #ofShape}, but a value that would have given its column another type is bad too, and not converted. */
     public static JsonRowReader ofExactShape(Schema columns) {
-        return new JsonRowReader(columns, false, true, null, null);
-    }
-
-    private static boolean isOfKind(JsonToken token, Kind kind) {
-        return switch (kind) {
-            case STRING -> token == JsonToken.VALUE_STRING;
-            case LONG -> token == JsonToken.VALUE_NUMBER_INT;
-            case DECIMAL -> token.isNumeric();
-            case BOOLEAN -> token.isBoolean();
-            default -> true;
-        };
+        return new JsonRowReader(new JsonColumns(columns, false, true, null, null));
     }
 
     /** The same, but taking this JSON string for NULL too. */
     JsonRowReader withNullString(@Nullable String text) {
-        return text == null ? this : new JsonRowReader(schema, declared, exact, recordColumn, text);
+        return text == null ? this : new JsonRowReader(columns.withNullString(text));
     }
 
     /** The rows of these UTF-8 records, none of which is NULL, less those that are rejected. */
     public Batch read(BytesVector records, Origin origin, Rejects rejects) {
-        Reading reading = new Reading(records, origin.withRawText(records::getString));
+        JsonBatchBuilder builder = new JsonBatchBuilder(columns, records, origin.withRawText(records::getString));
         BitSet bad = new BitSet();
         for (int row = 0; row < records.size(); row++) {
-            BadRow fault = reading.read(row);
+            BadRow fault = builder.read(row);
             if (fault != null) {
                 rejects.reject(fault);
                 bad.set(row);
             }
         }
-        Batch batch = new Batch(Arrays.asList(reading.columns), reading.origin);
+        Batch batch = builder.toBatch();
         return bad.isEmpty() ? batch : batch.filter(row -> !bad.get(row));
-    }
-
-    private final class Reading {
-        private final BytesVector records;
-        private final Origin origin;
-        private final Vector[] columns = new Vector[schema.size()];
-        private final ByteBuilder text = new ByteBuilder(64);
-
-        /** The keys of the last object and their columns, since the next nearly always has the same. */
-        private final List<String> lastKeys = new ArrayList<>();
-
-        private final List<Integer> lastColumns = new ArrayList<>();
-
-        /** Set once Jackson has read a good record, to that record's keys. */
-        private @Nullable FlatObjects flat;
-
-        private int[] flatColumns = {};
-        private int keysRead;
-        private boolean mayBeFlat;
-
-        Reading(BytesVector records, Origin origin) {
-            this.records = records;
-            this.origin = origin;
-            Arrays.setAll(columns, i -> Vector.of(schema.column(i).type(), records.size()));
-            mayBeFlat = pointers.isEmpty()
-                    && nullString == null
-                    && records.totalBytes() <= Utf8.MAX_FIELD_LENGTH
-                    && schema.columns().stream()
-                            .noneMatch(column -> column.type().kind() == Kind.JSON)
-                    && Utf8.isValid(records.array(), 0, records.totalBytes());
-        }
-
-        /** Adds a value to every column, even for a bad row. */
-        @Nullable
-        BadRow read(int row) {
-            FlatObjects scanner = flat;
-            BadRow fault = scanner != null && scanner.scan(records.start(row), records.end(row))
-                    ? addScanned(scanner, row)
-                    : parse(row);
-            for (Vector column : columns) {
-                if (column.size() == row) {
-                    column.addNull();
-                }
-            }
-            return fault;
-        }
-
-        private @Nullable BadRow addScanned(FlatObjects scanned, int row) {
-            BadRow fault = null;
-            for (int field = 0; field < flatColumns.length && fault == null; field++) {
-                int column = flatColumns[field];
-                JsonToken token = scanned.token(field);
-                if (column == UNKNOWN || token == JsonToken.VALUE_NULL) {
-                    continue;
-                }
-                if (scanned.isEscaped(field)) {
-                    text.setLength(0);
-                    scanned.unescape(field, text);
-                    fault = addText(token, text.array(), 0, text.length(), column, row);
-                } else {
-                    fault = addText(token, records.array(), scanned.start(field), scanned.end(field), column, row);
-                }
-            }
-            return fault;
-        }
-
-        /** Takes the keys of the good record that was just parsed for those of the next ones. */
-        private void expectSameKeys() {
-            flatColumns = lastColumns.stream()
-                    .limit(keysRead)
-                    .mapToInt(Integer::intValue)
-                    .toArray();
-            if (declared || !lastColumns.contains(UNKNOWN)) {
-                flat = new FlatObjects(records.array(), lastKeys.subList(0, keysRead));
-            }
-            mayBeFlat = false;
-        }
-
-        private @Nullable BadRow parse(int row) {
-            BadRow fault;
-            try {
-                fault = readKeys(row);
-                if (fault == null && mayBeFlat) {
-                    expectSameKeys();
-                }
-                if (fault == null && !pointers.isEmpty()) {
-                    fault = readPointers(row);
-                }
-            } catch (JsonProcessingException e) {
-                fault = bad(row, "the record is not JSON: " + JsonText.reason(e));
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-            return fault;
-        }
-
-        private JsonParser open(int row) throws IOException {
-            return JsonText.factory()
-                    .createParser(records.array(), records.start(row), records.end(row) - records.start(row));
-        }
-
-        private @Nullable BadRow readKeys(int row) throws IOException {
-            try (JsonParser parser = open(row)) {
-                if (parser.nextToken() != JsonToken.START_OBJECT) {
-                    return bad(row, "the record is not a JSON object");
-                }
-                int position = 0;
-                boolean matched = !pointers.isEmpty();
-                for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
-                    int column = columnOf(key, position++);
-                    BadRow fault = readValue(parser, key, column, row);
-                    if (fault != null) {
-                        return fault;
-                    }
-                    matched |= column != UNKNOWN;
-                }
-                keysRead = position;
-                if (parser.nextToken() != null) {
-                    return bad(
-                            row, "the record has more after its JSON object; set format=json if records share lines");
-                }
-                return matched || position == 0 || !declared
-                        ? null
-                        : bad(
-                                row,
-                                "the record has none of the keys in columns; it has "
-                                        + ColumnNames.list(lastKeys.subList(0, position)));
-            }
-        }
-
-        private @Nullable BadRow readValue(JsonParser parser, String key, int column, int row) throws IOException {
-            JsonToken token = parser.nextToken();
-            if (column != UNKNOWN) {
-                return columns[column].size() > row
-                        ? bad(
-                                row,
-                                "the record has the key \""
-                                        + schema.column(column).name() + "\" twice")
-                        : add(parser, column, row);
-            }
-            parser.skipChildren();
-            return declared || token == JsonToken.VALUE_NULL
-                    ? null
-                    : bad(
-                            row,
-                            "the record has the key \"" + ColumnNames.list(List.of(key))
-                                    + "\", which the first records lack; list the keys that you want in columns");
-        }
-
-        private @Nullable BadRow readPointers(int row) throws IOException {
-            for (Map.Entry<Integer, String> pointer : pointers.entrySet()) {
-                try (JsonParser parser = pointer.getValue().isEmpty()
-                        ? open(row)
-                        : new FilteringParserDelegate(
-                                open(row),
-                                new JsonPointerBasedFilter(pointer.getValue()),
-                                TokenFilter.Inclusion.ONLY_INCLUDE_ALL,
-                                false)) {
-                    BadRow fault = parser.nextToken() == null ? null : add(parser, pointer.getKey(), row);
-                    if (fault != null) {
-                        return fault;
-                    }
-                }
-            }
-            return null;
-        }
-
-        private int columnOf(String key, int position) {
-            if (position == lastKeys.size()) {
-                lastKeys.add(key);
-                lastColumns.add(find(key));
-            } else if (!lastKeys.get(position).equals(key)) {
-                lastKeys.set(position, key);
-                lastColumns.set(position, find(key));
-            }
-            return lastColumns.get(position);
-        }
-
-        private int find(String key) {
-            Integer column = exactKeys.get(key);
-            return column != null ? column : looseKeys.getOrDefault(ColumnNames.loosely(key), UNKNOWN);
-        }
-
-        private @Nullable BadRow add(JsonParser parser, int column, int row) throws IOException {
-            JsonToken token = parser.currentToken();
-            Vector into = columns[column];
-            boolean json = into.type().kind() == Kind.JSON;
-            text.setLength(0);
-            try {
-                if (token == JsonToken.VALUE_NULL
-                        || (nullString != null
-                                && token == JsonToken.VALUE_STRING
-                                && nullString.equals(parser.getText()))) {
-                    into.addNull();
-                    return null;
-                }
-                if (json || token.isStructStart()) {
-                    JsonText.copy(parser, schema.column(column).spelling().jsonDoubles(), text);
-                } else {
-                    JsonText.writeText(parser, text);
-                }
-            } catch (BadValueException e) {
-                return bad(row, column, text.toString(), e);
-            }
-            if (json) {
-                ((BytesVector) into).addBytes(text.array(), 0, text.length());
-                return null;
-            }
-            return addText(token, text.array(), 0, text.length(), column, row);
-        }
-
-        private @Nullable BadRow addText(JsonToken token, byte[] value, int from, int to, int column, int row) {
-            Vector into = columns[column];
-            try {
-                if (exact && !isOfKind(token, into.type().kind())) {
-                    throw new BadValueException(
-                            "is of another type than in the first records; state the type in columns");
-                }
-                (token == JsonToken.VALUE_STRING ? ofStrings : ofLiterals)[column].parse(value, from, to, into);
-                return null;
-            } catch (BadValueException e) {
-                return bad(row, column, new String(value, from, to - from, StandardCharsets.UTF_8), e);
-            }
-        }
-
-        private BadRow bad(int row, int column, String value, BadValueException cause) {
-            return new BadRow(
-                    origin.place(row), schema.column(column).name(), value, cause.reason(), records.getString(row));
-        }
-
-        private BadRow bad(int row, String reason) {
-            return new BadRow(origin.place(row), null, null, reason, records.getString(row));
-        }
     }
 }
