@@ -23,10 +23,8 @@ final class MySqlInserter implements Inserter {
     /** Warns that a statement is unsafe to replicate as a statement, and says nothing of the rows. */
     private static final int UNSAFE_FOR_BINLOG = 1592;
 
-    /** The server is idle between statements, so each takes several batches. */
-    private static final int BYTES_PER_LOAD = 2 << 20;
-
-    private static final int BATCHES_PER_LOAD = 16;
+    /** The server is idle between statements, so each takes as many batches as are prepared while one runs. */
+    private static final int BATCHES_PER_LOAD = 4;
 
     private final Session session;
     private final String sql;
@@ -77,8 +75,7 @@ final class MySqlInserter implements Inserter {
         return firstRow -> {
             encoder.number(encoded, firstRow);
             waiting.add(new Waiting(batch, encoded.bytes()));
-            if (waiting.stream().mapToLong(some -> some.bytes().length()).sum() >= BYTES_PER_LOAD
-                    || waiting.size() == BATCHES_PER_LOAD) {
+            if (waiting.size() == BATCHES_PER_LOAD) {
                 finish();
             }
         };
