@@ -8,13 +8,14 @@ import dev.pannier.rows.DoubleVector;
 import dev.pannier.rows.LongVector;
 import dev.pannier.rows.TimestampVector;
 import dev.pannier.rows.Vector;
+import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Optional;
 import java.util.UUID;
-import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
@@ -29,10 +30,10 @@ record ColumnDecoder(ColumnType type, ColumnDecoder.Move move) {
     private static final long JULIAN_DAY_OF_1970 = 2_440_588;
     private static final int MAX_PRECISION = 1000;
 
-    /** Adds the reader's current value, which is not NULL. */
+    /** Reads one value, and adds it. */
     @FunctionalInterface
     interface Move {
-        void add(ColumnReader from, Vector into);
+        void add(ValuesReader from, Vector into) throws IOException;
     }
 
     /** The decoder for a column that is not nested, unless it is of a type that has no match here. */
@@ -56,15 +57,15 @@ record ColumnDecoder(ColumnType type, ColumnDecoder.Move move) {
                     case BOOLEAN ->
                         new ColumnDecoder(
                                 ColumnType.BOOLEAN,
-                                (from, into) -> ((LongVector) into).addLong(from.getBoolean() ? 1 : 0));
+                                (from, into) -> ((LongVector) into).addLong(from.readBoolean() ? 1 : 0));
                     case DOUBLE ->
                         new ColumnDecoder(
-                                ColumnType.DOUBLE, (from, into) -> ((DoubleVector) into).addDouble(from.getDouble()));
+                                ColumnType.DOUBLE, (from, into) -> ((DoubleVector) into).addDouble(from.readDouble()));
                     // By way of its digits, so that 0.1 does not become 0.10000000149.
                     case FLOAT ->
                         new ColumnDecoder(
                                 ColumnType.DOUBLE,
-                                (from, into) -> into.add(Double.valueOf(Float.toString(from.getFloat()))));
+                                (from, into) -> into.add(Double.valueOf(Float.toString(from.readFloat()))));
                     case INT32, INT64 -> wholeNumber(element.getType() == Type.INT64, logical, converted);
                     case INT96 -> new ColumnDecoder(ColumnType.INSTANT, ColumnDecoder::addJulian);
                     case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY -> binary(logical, converted);
@@ -76,11 +77,11 @@ record ColumnDecoder(ColumnType type, ColumnDecoder.Move move) {
             return Optional.empty();
         }
         Move move = switch (stored) {
-            case INT32 -> (from, into) -> ((DecimalVector) into).addDecimal(from.getInteger(), scale);
-            case INT64 -> (from, into) -> ((DecimalVector) into).addDecimal(from.getLong(), scale);
+            case INT32 -> (from, into) -> ((DecimalVector) into).addDecimal(from.readInteger(), scale);
+            case INT64 -> (from, into) -> ((DecimalVector) into).addDecimal(from.readLong(), scale);
             default ->
                 (from, into) ->
-                        into.add(new BigDecimal(new BigInteger(from.getBinary().getBytes()), scale));
+                        into.add(new BigDecimal(new BigInteger(from.readBytes().getBytes()), scale));
         };
         return Optional.of(new ColumnDecoder(ColumnType.decimal(precision, scale), move));
     }
@@ -104,13 +105,13 @@ record ColumnDecoder(ColumnType type, ColumnDecoder.Move move) {
             return unsigned
                     ? new ColumnDecoder(
                             ColumnType.decimal(20, 0),
-                            (from, into) -> into.add(new BigDecimal(Long.toUnsignedString(from.getLong()))))
-                    : new ColumnDecoder(ColumnType.LONG, (from, into) -> ((LongVector) into).addLong(from.getLong()));
+                            (from, into) -> into.add(new BigDecimal(Long.toUnsignedString(from.readLong()))))
+                    : new ColumnDecoder(ColumnType.LONG, (from, into) -> ((LongVector) into).addLong(from.readLong()));
         }
         long mask = unsigned ? 0xffff_ffffL : -1;
         return new ColumnDecoder(
                 logical.isSetDATE() || converted == ConvertedType.DATE ? ColumnType.DATE : ColumnType.LONG,
-                (from, into) -> ((LongVector) into).addLong(from.getInteger() & mask));
+                (from, into) -> ((LongVector) into).addLong(from.readInteger() & mask));
     }
 
     private static long perSecond(TimeUnit unit) {
@@ -120,7 +121,7 @@ record ColumnDecoder(ColumnType type, ColumnDecoder.Move move) {
     private static ColumnDecoder timestamp(boolean instant, long perSecond) {
         long nanosEach = NANOS_PER_SECOND / perSecond;
         return new ColumnDecoder(instant ? ColumnType.INSTANT : ColumnType.TIMESTAMP, (from, into) -> {
-            long value = from.getLong();
+            long value = from.readLong();
             long second = Math.floorDiv(value, perSecond);
             ((TimestampVector) into).addTimestamp(second, (int) ((value - second * perSecond) * nanosEach));
         });
@@ -128,7 +129,7 @@ record ColumnDecoder(ColumnType type, ColumnDecoder.Move move) {
 
     private static ColumnDecoder time(boolean wide, long perSecond) {
         return new ColumnDecoder(ColumnType.TIME, (from, into) -> {
-            long value = wide ? from.getLong() : from.getInteger();
+            long value = wide ? from.readLong() : from.readInteger();
             if (value < 0 || value >= SECONDS_PER_DAY * perSecond) {
                 throw new BadValueException("is not a time of day");
             }
@@ -136,8 +137,8 @@ record ColumnDecoder(ColumnType type, ColumnDecoder.Move move) {
         });
     }
 
-    private static void addJulian(ColumnReader from, Vector into) {
-        ByteBuffer bytes = from.getBinary().toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
+    private static void addJulian(ValuesReader from, Vector into) {
+        ByteBuffer bytes = from.readBytes().toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
         long nanos = bytes.getLong();
         long second = (bytes.getInt() - JULIAN_DAY_OF_1970) * SECONDS_PER_DAY + Math.floorDiv(nanos, NANOS_PER_SECOND);
         ((TimestampVector) into).addTimestamp(second, (int) Math.floorMod(nanos, NANOS_PER_SECOND));
@@ -146,7 +147,7 @@ record ColumnDecoder(ColumnType type, ColumnDecoder.Move move) {
     private static ColumnDecoder binary(LogicalType logical, @Nullable ConvertedType converted) {
         if (logical.isSetUUID()) {
             return new ColumnDecoder(ColumnType.STRING, (from, into) -> {
-                ByteBuffer bytes = from.getBinary().toByteBuffer();
+                ByteBuffer bytes = from.readBytes().toByteBuffer();
                 into.add(new UUID(bytes.getLong(), bytes.getLong()).toString());
             });
         }
@@ -156,9 +157,8 @@ record ColumnDecoder(ColumnType type, ColumnDecoder.Move move) {
                 || converted == ConvertedType.ENUM;
         boolean json = logical.isSetJSON() || converted == ConvertedType.JSON;
         return new ColumnDecoder(json ? ColumnType.JSON : text ? ColumnType.STRING : ColumnType.BYTES, (from, into) -> {
-            ByteBuffer bytes = from.getBinary().toByteBuffer();
-            int start = bytes.arrayOffset() + bytes.position();
-            ((BytesVector) into).addBytes(bytes.array(), start, start + bytes.remaining());
+            from.readBytes().writeTo(((BytesVector) into).nextValue());
+            ((BytesVector) into).endValue();
         });
     }
 }

@@ -2,7 +2,6 @@ package dev.pannier.format.parquet;
 
 import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import org.apache.commons.io.input.BoundedInputStream;
@@ -12,7 +11,6 @@ import org.apache.parquet.column.page.DataPage;
 import org.apache.parquet.column.page.DataPageV1;
 import org.apache.parquet.column.page.DataPageV2;
 import org.apache.parquet.column.page.DictionaryPage;
-import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
@@ -23,7 +21,7 @@ import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** The pages of one column in one row group, read from the file as they are needed. */
-final class Pages implements PageReader {
+final class Pages {
     private static final int MAX_LENGTH = 256 * 1024 * 1024;
 
     private final FileChannel file;
@@ -40,45 +38,31 @@ final class Pages implements PageReader {
         position = dictionary > 0 ? Math.min(dictionary, chunk.getData_page_offset()) : chunk.getData_page_offset();
     }
 
-    @Override
-    public long getTotalValueCount() {
-        return chunk.getNum_values();
+    @Nullable
+    DictionaryPage readDictionaryPage() throws IOException {
+        long start = position;
+        Stored page = next();
+        PageHeader header = page.header();
+        if (header.getType() != PageType.DICTIONARY_PAGE) {
+            position = start;
+            return null;
+        }
+        int count = header.getDictionary_page_header().getNum_values();
+        if (count > header.getUncompressed_page_size()) {
+            throw new IOException("a dictionary has the wrong length");
+        }
+        return new DictionaryPage(
+                expand(chunk.getCodec(), page, 0),
+                count,
+                encoding(header.getDictionary_page_header().getEncoding()));
     }
 
-    @Override
-    public @Nullable DictionaryPage readDictionaryPage() {
-        try {
-            long start = position;
-            Stored page = next();
-            PageHeader header = page.header();
-            if (header.getType() != PageType.DICTIONARY_PAGE) {
-                position = start;
-                return null;
-            }
-            int count = header.getDictionary_page_header().getNum_values();
-            if (count > header.getUncompressed_page_size()) {
-                throw new IOException("a dictionary has the wrong length");
-            }
-            return new DictionaryPage(
-                    expand(chunk.getCodec(), page, 0),
-                    count,
-                    encoding(header.getDictionary_page_header().getEncoding()));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    DataPage readPage() throws IOException {
+        Stored page = next();
+        while (page.header().getType() == PageType.INDEX_PAGE) {
+            page = next();
         }
-    }
-
-    @Override
-    public DataPage readPage() {
-        try {
-            Stored page = next();
-            while (page.header().getType() == PageType.INDEX_PAGE) {
-                page = next();
-            }
-            return page.header().getType() == PageType.DATA_PAGE ? versionOne(page) : versionTwo(page);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return page.header().getType() == PageType.DATA_PAGE ? versionOne(page) : versionTwo(page);
     }
 
     private DataPage versionOne(Stored page) throws IOException {

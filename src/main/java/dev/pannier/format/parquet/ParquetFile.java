@@ -16,8 +16,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import org.apache.parquet.column.ColumnDescriptor;
-import org.apache.parquet.column.ColumnReader;
-import org.apache.parquet.column.impl.ColumnReaderImpl;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
@@ -25,7 +23,6 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
-import org.apache.parquet.io.api.PrimitiveConverter;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type.Repetition;
@@ -105,7 +102,7 @@ final class ParquetFile implements Closeable {
         return footer.getRow_groups();
     }
 
-    ColumnReader open(RowGroup group, Field field) throws IOException {
+    ChunkValues open(RowGroup group, Field field) throws IOException {
         ColumnMetaData chunk = group.getColumns().get(field.chunk()).getMeta_data();
         if (!PageCodecs.READABLE.contains(chunk.getCodec())) {
             throw new PannierException(
@@ -122,11 +119,9 @@ final class ParquetFile implements Closeable {
                         : PrimitiveTypeName.valueOf(element.getType().name()),
                 element.getType_length(),
                 element.getName());
-        return new ColumnReaderImpl(
+        return new ChunkValues(
                 new ColumnDescriptor(new String[] {element.getName()}, type, 0, field.level()),
-                new Pages(channel, chunk),
-                new PrimitiveConverter() {},
-                null);
+                new Pages(channel, chunk));
     }
 
     PannierException damaged(Exception cause) {

@@ -20,7 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
-import org.apache.parquet.column.ColumnReader;
+import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ final class RowGroups implements BatchReader {
     private final UnaryOperator<Batch> conversion;
     private final Rejects rejects;
     private final Iterator<RowGroup> groups;
-    private final @Nullable ColumnReader[] readers;
+    private final @Nullable ChunkValues[] readers;
     private final Map<Integer, Fault> faults = new TreeMap<>();
     private long leftInGroup;
     private long rowsRead;
@@ -54,7 +54,7 @@ final class RowGroups implements BatchReader {
         this.conversion = conversion;
         this.rejects = rejects;
         groups = file.groups().iterator();
-        readers = new ColumnReader[fields.size()];
+        readers = new ChunkValues[fields.size()];
     }
 
     @Override
@@ -92,7 +92,7 @@ final class RowGroups implements BatchReader {
         return leftInGroup > 0;
     }
 
-    private Batch decode() {
+    private Batch decode() throws IOException {
         faults.clear();
         int most = (int) Math.min(leftInGroup, Batch.targetRows(stored.size()));
         List<Vector> columns = new ArrayList<>();
@@ -117,8 +117,8 @@ final class RowGroups implements BatchReader {
         return new Batch(columns, Origin.counting(file.name(), "row", rowsRead - rows + 1, rows));
     }
 
-    private void fill(int column, Vector into, int rows) {
-        ColumnReader reader = readers[column];
+    private void fill(int column, Vector into, int rows) throws IOException {
+        ChunkValues reader = readers[column];
         if (reader == null) {
             while (into.size() < rows) {
                 into.addNull();
@@ -127,11 +127,12 @@ final class RowGroups implements BatchReader {
         }
         Field field = fields.get(column).orElseThrow();
         ColumnDecoder.Move move = field.decoder().orElseThrow().move();
-        int level = field.level();
+
         while (into.size() < rows) {
+            ValuesReader value = reader.next();
             try {
-                if (reader.getCurrentDefinitionLevel() == level) {
-                    move.add(reader, into);
+                if (value != null) {
+                    move.add(value, into);
                 } else {
                     into.addNull();
                 }
@@ -139,7 +140,6 @@ final class RowGroups implements BatchReader {
                 faults.putIfAbsent(into.size(), new Fault(column, e.reason()));
                 into.addNull();
             }
-            reader.consume();
         }
     }
 
