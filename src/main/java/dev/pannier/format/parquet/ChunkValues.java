@@ -38,6 +38,7 @@ final class ChunkValues {
         this.pages = pages;
         DictionaryPage page = pages.readDictionaryPage();
         dictionary = page == null ? null : page.getEncoding().initDictionary(column, page);
+        turnPage();
     }
 
     /** Moves to the next row, and returns what to read its one value from, or null for NULL. */

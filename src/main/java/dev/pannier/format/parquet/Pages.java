@@ -95,7 +95,14 @@ final class Pages {
                 null);
     }
 
+    /** Another row group may be being read from the same channel. */
     private Stored next() throws IOException {
+        synchronized (file) {
+            return read();
+        }
+    }
+
+    private Stored read() throws IOException {
         BoundedInputStream in = BoundedInputStream.builder()
                 .setInputStream(new BufferedInputStream(Channels.newInputStream(file.position(position)), 1024))
                 .get();

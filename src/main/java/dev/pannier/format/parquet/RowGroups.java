@@ -8,17 +8,21 @@ import dev.pannier.rows.BatchReader;
 import dev.pannier.rows.BytesVector;
 import dev.pannier.rows.ColumnType;
 import dev.pannier.rows.Origin;
+import dev.pannier.rows.PannierException;
 import dev.pannier.rows.Rejects;
 import dev.pannier.rows.Schema;
 import dev.pannier.rows.Vector;
 import dev.pannier.rows.text.Utf8;
 import java.io.IOException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.UnaryOperator;
 import org.apache.parquet.column.values.ValuesReader;
 import org.apache.parquet.format.RowGroup;
@@ -29,14 +33,19 @@ final class RowGroups implements BatchReader {
     /** A batch grows by this many rows at a time, so that long values end it early. */
     private static final int STRIDE = 64;
 
+    /** The first pages of a group up to this size are read and expanded while the group before is decoded. */
+    private static final long SMALL_GROUP_BYTES = 16 << 20;
+
     private final ParquetFile file;
     private final List<Optional<Field>> fields;
     private final Schema stored;
     private final UnaryOperator<Batch> conversion;
     private final Rejects rejects;
-    private final Iterator<RowGroup> groups;
-    private final @Nullable ChunkValues[] readers;
+    private final Queue<RowGroup> groups;
+
     private final Map<Integer, Fault> faults = new TreeMap<>();
+    private @Nullable ChunkValues[] readers = {};
+    private @Nullable CompletableFuture<@Nullable ChunkValues[]> openedEarly;
     private long leftInGroup;
     private long rowsRead;
 
@@ -53,8 +62,8 @@ final class RowGroups implements BatchReader {
         this.stored = stored;
         this.conversion = conversion;
         this.rejects = rejects;
-        groups = file.groups().iterator();
-        readers = new ChunkValues[fields.size()];
+        groups = new ArrayDeque<>(
+                file.groups().stream().filter(group -> group.getNum_rows() > 0).toList());
     }
 
     @Override
@@ -65,6 +74,8 @@ final class RowGroups implements BatchReader {
                 return null;
             }
             batch = decode();
+        } catch (CompletionException e) {
+            throw file.damaged(e.getCause() instanceof PannierException clear ? clear : e);
         } catch (IOException | RuntimeException e) {
             throw file.damaged(e);
         }
@@ -79,17 +90,31 @@ final class RowGroups implements BatchReader {
         return conversion.apply(faults.isEmpty() ? batch : batch.filter(row -> !faults.containsKey(row)));
     }
 
-    private boolean findRows() throws IOException {
-        while (leftInGroup <= 0 && groups.hasNext()) {
-            RowGroup group = groups.next();
+    private boolean findRows() {
+        if (leftInGroup == 0 && !groups.isEmpty()) {
+            RowGroup group = groups.remove();
             leftInGroup = group.getNum_rows();
-            for (int i = 0; i < readers.length && leftInGroup > 0; i++) {
-                readers[i] = fields.get(i).isPresent()
+            readers = openedEarly == null ? open(group) : openedEarly.join();
+            RowGroup next = groups.peek();
+            openedEarly = next != null && next.getTotal_byte_size() <= SMALL_GROUP_BYTES
+                    ? CompletableFuture.supplyAsync(() -> open(next), work -> new Thread(work, "pannier-pages").start())
+                    : null;
+        }
+        return leftInGroup > 0;
+    }
+
+    private @Nullable ChunkValues[] open(RowGroup group) {
+        @Nullable ChunkValues[] opened = new ChunkValues[fields.size()];
+        try {
+            for (int i = 0; i < opened.length; i++) {
+                opened[i] = fields.get(i).isPresent()
                         ? file.open(group, fields.get(i).get())
                         : null;
             }
+            return opened;
+        } catch (IOException | RuntimeException e) {
+            throw file.damaged(e);
         }
-        return leftInGroup > 0;
     }
 
     private Batch decode() throws IOException {
@@ -155,6 +180,9 @@ final class RowGroups implements BatchReader {
 
     @Override
     public void close() throws IOException {
+        if (openedEarly != null) {
+            openedEarly.exceptionally(unwanted -> readers).join();
+        }
         file.close();
     }
 }
