@@ -65,6 +65,12 @@ final class HeadStart {
         if (text.contains("s3://")) {
             meanwhile(S3::load);
         }
+        if (text.contains("jdbc:postgresql:")) {
+            meanwhile(() -> Class.forName("org.postgresql.Driver"));
+        }
+        if (text.contains("jdbc:mariadb:") || text.contains("jdbc:mysql:")) {
+            meanwhile(() -> org.mariadb.jdbc.Configuration.parse("jdbc:mariadb://none/"));
+        }
         if (text.contains("topic:") && text.contains("kafka.brokers")) {
             meanwhile(Kafka::load);
         }

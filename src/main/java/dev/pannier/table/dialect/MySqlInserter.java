@@ -52,9 +52,19 @@ final class MySqlInserter implements Inserter {
             }
             fields.add(decoded.containsKey(column.name()) ? variable : session.dialect.quote(column.name()));
         }
-        sql = "LOAD DATA LOCAL INFILE 'rows' INTO TABLE " + table + " CHARACTER SET utf8mb4 FIELDS ESCAPED BY X'5C' ("
-                + String.join(", ", fields) + ")" + (decoded.isEmpty() ? "" : " SET " + session.assign("", decoded));
+        sql = "LOAD DATA LOCAL INFILE 'rows' INTO TABLE " + table + " CHARACTER SET " + characterSet(columns)
+                + " FIELDS ESCAPED BY X'5C' (" + String.join(", ", fields) + ")"
+                + (decoded.isEmpty() ? "" : " SET " + session.assign("", decoded));
         statement = session.connection.createStatement();
+    }
+
+    /** The server reads bytes faster than characters, which gives the same as long as no column needs them converted. */
+    private static String characterSet(List<TableColumn> columns) {
+        boolean converts = columns.stream()
+                .filter(column -> column.type().kind() == ColumnType.Kind.STRING
+                        || column.type().kind() == ColumnType.Kind.JSON)
+                .anyMatch(column -> !column.sqlType().matches("(?i)\\w*(char|text)\\b.* utf8mb4.*"));
+        return converts ? "utf8mb4" : "binary";
     }
 
     /** Either side may have it switched off, and a data source may bring another driver. */
