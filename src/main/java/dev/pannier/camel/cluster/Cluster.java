@@ -1,8 +1,11 @@
 package dev.pannier.camel.cluster;
 
+import dev.pannier.run.Failures;
 import dev.pannier.run.StreamKey;
 import dev.pannier.table.dialect.Product;
+import dev.pannier.table.dialect.SqlErrors;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -10,6 +13,7 @@ import org.quartz.DisallowConcurrentExecution;
 import org.quartz.Job;
 import org.quartz.JobBuilder;
 import org.quartz.JobDetail;
+import org.quartz.JobPersistenceException;
 import org.quartz.ObjectAlreadyExistsException;
 import org.quartz.ScheduleBuilder;
 import org.quartz.Scheduler;
@@ -30,6 +34,7 @@ public final class Cluster implements AutoCloseable {
     private static final long LOOK_MILLIS = 2000;
 
     private static final String JOB = "run";
+    private static final int MOST_TRIES = 20;
 
     private final StoreConnections connections;
 
@@ -51,13 +56,30 @@ public final class Cluster implements AutoCloseable {
         Scheduler scheduler = newScheduler(new StreamKey(plan.routeId(), "", "").id());
         try {
             scheduler.setJobFactory((firing, ignored) -> context -> run.run());
-            store(plan, scheduler);
+            storeDespiteDeadlocks(plan, scheduler);
             scheduler.start();
         } catch (SchedulerException | RuntimeException e) {
             scheduler.shutdown();
             throw e;
         }
         return () -> scheduler.shutdown(true);
+    }
+
+    /** Another node that starts at the same moment may still be adding the indexes of Quartz's tables. */
+    private static void storeDespiteDeadlocks(Plan plan, Scheduler scheduler) throws SchedulerException {
+        for (int tries = 1; ; tries++) {
+            try {
+                store(plan, scheduler);
+                return;
+            } catch (JobPersistenceException e) {
+                if (tries == MOST_TRIES
+                        || Failures.find(e, SQLException.class)
+                                .filter(SqlErrors::isTransient)
+                                .isEmpty()) {
+                    throw e;
+                }
+            }
+        }
     }
 
     /** A node that joins leaves the next firing where it is, unless it brings another schedule. */
