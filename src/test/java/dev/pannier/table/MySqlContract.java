@@ -116,6 +116,63 @@ abstract class MySqlContract extends DatabaseContract {
             assertThat(contents()).containsExactly("2|b");
         }
 
+        @ParameterizedTest
+        @ValueSource(
+                strings = {
+                    "create table seen (p int, foreign key (p) references t (id))",
+                    "create table seen (p int, foreign key (p) references t (id) on delete set null)",
+                    "create table seen (id int primary key, p int, up int, foreign key (p) references t (id) on delete cascade,"
+                            + " foreign key (up) references seen (id) on delete cascade)",
+                    "create table seen (id int primary key, p int, foreign key (p) references t (id) on delete cascade);"
+                            + "create table `child 2` (p int, foreign key (p) references seen (id) on delete cascade)",
+                    "alter table t add up int, add foreign key (up) references t (id) on delete cascade",
+                    "create table seen (id int);create trigger added after insert on t for each row insert into seen values (new.id)"
+                })
+        void tellsAHiddenChildFromWhatTheUserCanSee(String visible) {
+            sql.execute(
+                    "create table t (id int primary key, name varchar(9))",
+                    "insert into t values (1, 'a'), (2, 'b'), (3, 'c')");
+            sql.execute(visible.split(";"));
+            Sink sink = TableSinks.of(userOfEveryTableSoFar(), "t", "mode=truncate");
+
+            loads.run(TestSource.of(text("id,name", "1,a", "2,b")), sink);
+            assertThat(sql.rows("select id from t")).containsExactly("1", "2");
+
+            assertKeepsAHiddenChild(sink);
+        }
+
+        @Test
+        void tellsAHiddenChildFromTheTablesOfADeleteTrigger() {
+            sql.execute(
+                    "create table t (id int primary key, name varchar(9))",
+                    "insert into t values (1, 'a'), (2, 'b')",
+                    "create table gone (id int)",
+                    "create trigger went after delete on t for each row insert into gone values (old.id)");
+
+            assertKeepsAHiddenChild(TableSinks.of(userOfEveryTableSoFar(), "t", "mode=truncate"));
+        }
+
+        private Database userOfEveryTableSoFar() {
+            List<String> tables = sql.rows("show tables");
+            sql.execute(
+                    "drop user if exists loader",
+                    "create user loader identified by 'throwaway'",
+                    "grant create temporary tables on * to loader",
+                    "grant select, insert, update, delete on t to loader");
+            tables.forEach(table -> sql.execute("grant select on `" + table + "` to loader"));
+            return Database.at(db.url.replaceFirst("\\?.*", ""), "loader", "throwaway");
+        }
+
+        private void assertKeepsAHiddenChild(Sink sink) {
+            sql.execute(
+                    "create table child (p int, foreign key (p) references t (id) on delete cascade)",
+                    "insert into child values (2)");
+
+            assertThatThrownBy(() -> loads.run(TestSource.of(text("id,name", "1,a")), sink))
+                    .hasMessageContaining("Grant SELECT");
+            assertThat(sql.rows("select * from child")).containsExactly("2");
+        }
+
         @Test
         void neverUpdatesARowThatSharesOnlyTheIndexedStartOfAKey() {
             sql.execute(

@@ -90,7 +90,9 @@ final class TestDatabase {
         with(connection -> {
             List<TableName> tables = new ArrayList<>(new Catalog(connection, dialect).tables());
             tables.removeAll(foreign);
-            tables.sort(Comparator.comparing(table -> !Names.fold(table.name()).matches("child|v")));
+            tables.sort(Comparator.comparing(
+                            (TableName table) -> !Names.fold(table.name()).matches("child.*|v"))
+                    .thenComparing(table -> !table.name().equals("seen")));
             for (TableName table : tables) {
                 Queries.execute(
                         connection,

@@ -1,6 +1,11 @@
 package dev.pannier.table.dialect;
 
+import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -18,10 +23,10 @@ final class MySqlHiddenChildren {
 
     private static final String ADVICE = ", which this user may not read. Grant SELECT on it";
 
-    private final Session session;
+    private final MySqlSession session;
     private final boolean mariaDb;
 
-    MySqlHiddenChildren(Session session, boolean mariaDb) {
+    MySqlHiddenChildren(MySqlSession session, boolean mariaDb) {
         this.session = session;
         this.mariaDb = mariaDb;
     }
@@ -30,14 +35,58 @@ final class MySqlHiddenChildren {
         try {
             return inInnoDbsList(table, seen.references());
         } catch (SQLException e) {
-            if (!ACCESS_DENIED.contains(e.getErrorCode())) {
-                throw e;
+            requireAccessDenied(e);
+        }
+        return mariaDb && othersOpenedByDelete(table) == visibleCascade(table).size()
+                ? Optional.empty()
+                : Optional.of("any table" + ADVICE + ", or the PROCESS privilege, which shows whether there is one");
+    }
+
+    /**
+     * The tables that a DELETE cascades to, as far as the user can see. Counting one too many could mask a hidden table, so
+     * the search ends at any whose rows may be updated and not deleted.
+     */
+    private Set<TableName> visibleCascade(TableName start) throws SQLException {
+        Set<TableName> reached = new HashSet<>();
+        Deque<TableName> parents = new ArrayDeque<>(List.of(start));
+        while (!parents.isEmpty()) {
+            TableName parent = parents.remove();
+            for (Reference reference : session.referencesTo(parent)) {
+                TableName child = reference.child();
+                List<Action> actions = actionsIn(child);
+                if (actions.stream().anyMatch(action -> action.parent().equals(parent))
+                        && reached.add(child)
+                        && actions.stream().allMatch(Action::deletes)) {
+                    parents.add(child);
+                }
             }
         }
-        boolean nothingElseIsOpened = seen.references().isEmpty() && !seen.hasTriggers();
-        return mariaDb && nothingElseIsOpened && deleteOpensOtherTables(table)
-                ? Optional.of("another table" + ADVICE + "; the PROCESS privilege would show its name")
-                : Optional.empty();
+        return reached;
+    }
+
+    /** A foreign key that deletes or updates its own table's rows when the parent's are deleted. */
+    private record Action(TableName parent, boolean deletes) {}
+
+    private List<Action> actionsIn(TableName child) throws SQLException {
+        List<Action> actions = new ArrayList<>();
+        try (ResultSet key = session.connection.getMetaData().getImportedKeys(child.catalog(), null, child.name())) {
+            while (key.next()) {
+                int rule = key.getInt("DELETE_RULE");
+                if (rule == DatabaseMetaData.importedKeyCascade || rule == DatabaseMetaData.importedKeySetNull) {
+                    TableName parent = new TableName(key.getString("PKTABLE_CAT"), null, key.getString("PKTABLE_NAME"));
+                    actions.add(new Action(parent, rule == DatabaseMetaData.importedKeyCascade));
+                }
+            }
+        } catch (SQLException e) {
+            requireAccessDenied(e);
+        }
+        return actions;
+    }
+
+    private static void requireAccessDenied(SQLException failure) throws SQLException {
+        if (!ACCESS_DENIED.contains(failure.getErrorCode())) {
+            throw failure;
+        }
     }
 
     private Optional<String> inInnoDbsList(TableName table, List<Reference> seen) throws SQLException {
@@ -72,12 +121,12 @@ final class MySqlHiddenChildren {
                 .get(0);
     }
 
-    /** MariaDB opens every table that a DELETE could cascade to, even for one that matches no row. */
-    private boolean deleteOpensOtherTables(TableName table) throws SQLException {
+    /** MariaDB opens every table that a DELETE's cascades or triggers could use, even for one that matches no row. */
+    private long othersOpenedByDelete(TableName table) throws SQLException {
         String noRows = " FROM " + session.dialect.quote(table) + " WHERE 1 = 0";
         // The first use of a table also opens those that hold its statistics.
         session.execute("DELETE" + noRows);
-        return tablesOpenedBy("DELETE" + noRows) > tablesOpenedBy("SELECT 1" + noRows + " FOR UPDATE");
+        return tablesOpenedBy("DELETE" + noRows) - tablesOpenedBy("SELECT 1" + noRows + " FOR UPDATE");
     }
 
     private long tablesOpenedBy(String statement) throws SQLException {

@@ -96,6 +96,16 @@ final class MySqlSession extends Session {
             throw new PannierException("table " + name.name() + " " + unsafe.get(0) + ", so a failed load could not be"
                     + " relied on to roll back. Load an InnoDB table; ALTER TABLE ... ENGINE=InnoDB converts one");
         }
+        List<String> triggers = Queries.list(
+                connection,
+                "SELECT trigger_name FROM information_schema.triggers WHERE event_object_schema = ? AND event_object_table = ?",
+                row -> row.getString(1),
+                name.catalog(),
+                name.name());
+        return new Surroundings(referencesTo(name), !triggers.isEmpty(), true);
+    }
+
+    List<Reference> referencesTo(TableName name) throws SQLException {
         // The rules are in a view that shows only some tables to a user with few rights, so none is trusted.
         List<Reference.Part> parts = Queries.list(
                 connection,
@@ -106,13 +116,7 @@ final class MySqlSession extends Session {
                 row -> Reference.Part.read(new TableName(row.getString(1), null, row.getString(2)), row),
                 name.catalog(),
                 name.name());
-        List<String> triggers = Queries.list(
-                connection,
-                "SELECT trigger_name FROM information_schema.triggers WHERE event_object_schema = ? AND event_object_table = ?",
-                row -> row.getString(1),
-                name.catalog(),
-                name.name());
-        return new Surroundings(Reference.join(parts), !triggers.isEmpty(), true);
+        return Reference.join(parts);
     }
 
     @Override
