@@ -10,4 +10,7 @@ public interface Rejects {
 
     /** Keeps the row, which the caller then leaves out, or throws if the run may not have another. */
     void reject(BadRow row);
+
+    /** Notes a row that is left out as blank, although it could also be a row of NULLs. */
+    default void passOver(Place blankRow) {}
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import dev.pannier.rows.BadRow;
 import dev.pannier.rows.PannierException;
+import dev.pannier.rows.Place;
 import dev.pannier.rows.Rejects;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -25,6 +26,8 @@ final class RejectLog implements Rejects {
     private final Path file;
     private @Nullable JsonGenerator json;
     private @Nullable BadRow first;
+    private @Nullable Place firstBlank;
+    private long blanks;
 
     RejectLog(RejectPolicy policy, Run run, Tally tally, Path file) {
         this.policy = policy;
@@ -52,9 +55,20 @@ final class RejectLog implements Rejects {
         }
     }
 
+    @Override
+    public synchronized void passOver(Place blankRow) {
+        if (blanks++ == 0) {
+            firstBlank = blankRow;
+        }
+    }
+
     /** Judges the total once everything has been read. */
     synchronized void finish() throws IOException {
         close();
+        if (firstBlank != null) {
+            tally.note(blanks + (blanks == 1 ? " blank row skipped (" : " blank rows skipped (from ") + firstBlank
+                    + "; keepBlankRows=true reads such a row as NULLs)");
+        }
         if (first != null && !policy.allowsInAll(tally.get(Count.REJECTED), tally.get(Count.READ))) {
             throw tooMany(first);
         }

@@ -1,7 +1,9 @@
 package dev.pannier.run;
 
+import dev.pannier.rows.BadRow;
 import dev.pannier.rows.Batches;
 import dev.pannier.rows.PannierException;
+import dev.pannier.rows.Place;
 import dev.pannier.rows.Rejects;
 import java.io.IOException;
 import java.util.Optional;
@@ -31,9 +33,17 @@ record SourceReading(
     /** A row that the source rejects never reaches the point where rows are counted as read. */
     @Override
     public Rejects rejects() {
-        return row -> {
-            tally.add(Count.READ, 1);
-            log.reject(row);
+        return new Rejects() {
+            @Override
+            public void reject(BadRow row) {
+                tally.add(Count.READ, 1);
+                log.reject(row);
+            }
+
+            @Override
+            public void passOver(Place blankRow) {
+                log.passOver(blankRow);
+            }
         };
     }
 

@@ -44,6 +44,17 @@ class RoundTripTest {
         assertReadsBack(name, 0, options -> {});
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"", "NULL"})
+    void aRowOfEmptyStringsIsNotBlank(String nullString) {
+        TestFiles files = untyped().with(o -> o.setNullString(nullString.isEmpty() ? null : nullString));
+
+        assertThat(files.read(files.write("a.csv", TestFiles.rows("a string, b string", List.of("", "")))))
+                .containsExactly(List.of("", ""));
+        assertThat(files.read(files.write("a.csv", TestFiles.rows("a string", List.of("")))))
+                .containsExactly(List.of(""));
+    }
+
     @Test
     void soDoesEachDialect() {
         assertReadsBack("a.csv", 1000, o -> o.setEscape("\\"));

@@ -96,9 +96,23 @@ public final class CsvEncoder implements TextEncoder {
     @Override
     public void encode(Batch batch, ByteBuilder out, RowFaults faults) {
         Vector[] columns = batch.columns().toArray(new Vector[0]);
+        int blankLength = (columns.length - 1) * delimiter.length + lineEnd.length;
+        boolean blankIsText = nullString.length > 0 && style.quoting() == Quoting.MINIMAL;
         for (int row = 0; row < batch.size(); row++) {
+            int from = out.length();
             encodeRow(columns, row, out, faults);
+            if (blankIsText && out.length() - from == blankLength) {
+                quoteFirstValue(out, from);
+            }
         }
+    }
+
+    /** Keeps a row of nothing but empty strings from passing for a blank one. */
+    private void quoteFirstValue(ByteBuilder out, int from) {
+        byte[] row = Arrays.copyOfRange(out.array(), from, out.length());
+        out.setLength(from);
+        writeQuoted(new byte[0], out);
+        out.write(row);
     }
 
     private void encodeRow(Vector[] columns, int row, ByteBuilder out, RowFaults faults) {

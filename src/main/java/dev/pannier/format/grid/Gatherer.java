@@ -121,7 +121,7 @@ final class Gatherer implements BatchReader, Cells {
 
     private void addExtra(String value, boolean quoted) {
         if (count > ColumnNames.MAX_COLUMNS || recordLength > Utf8.MAX_FIELD_LENGTH) {
-            throw new PannierException(place() + ": the row is over the limit of " + ColumnNames.MAX_COLUMNS
+            throw new PannierException(place(line) + ": the row is over the limit of " + ColumnNames.MAX_COLUMNS
                     + " fields or " + Utf8.MAX_FIELD_LENGTH + " characters; check delimiter and quote");
         }
         extraValues |= !value.isBlank();
@@ -140,6 +140,9 @@ final class Gatherer implements BatchReader, Cells {
     private void endUnusual() {
         int row = block.lines.size();
         if (isBlank(row)) {
+            if (count == width) {
+                rejects.passOver(place(line));
+            }
             drop();
         } else if (count < width && !options.allowMissingColumns()) {
             endBroken(
@@ -169,8 +172,13 @@ final class Gatherer implements BatchReader, Cells {
 
     /** Empty lines at the very end are left by editors far more often than they are values. */
     private void dropLastEmptyLines() {
-        for (int row = block.lines.size() - 1; row >= 0 && block.rawText(row, 1).isEmpty(); row--) {
+        int first = block.lines.size();
+        while (first > 0 && block.rawText(first - 1, 1).isEmpty()) {
+            first--;
+        }
+        for (int row = first; row < block.lines.size(); row++) {
             block.dropped.set(row);
+            rejects.passOver(place(block.lines.getLong(row)));
         }
     }
 
@@ -190,7 +198,7 @@ final class Gatherer implements BatchReader, Cells {
 
     @Override
     public void endBroken(String reason, String rawText) {
-        bad = new BadRow(place(), null, null, "the row " + reason, rawText);
+        bad = new BadRow(place(line), null, null, "the row " + reason, rawText);
         drop();
     }
 
@@ -213,8 +221,8 @@ final class Gatherer implements BatchReader, Cells {
         recordLength = 0;
     }
 
-    private Place place() {
-        return new Place(file, grid.notation().unit(), line);
+    private Place place(long number) {
+        return new Place(file, grid.notation().unit(), number);
     }
 
     @Override
