@@ -11,17 +11,20 @@ import software.amazon.awssdk.core.sync.RequestBody;
  * next is written. So the heap holds no part, however large they are and however many files are open.
  */
 final class S3Draft implements Store.Draft {
-    private static final long FIRST_PART_BYTES = 8 << 20;
+    private static final long FIRST_PART_BYTES = 10 << 20;
     private static final int PARTS_PER_SIZE = 1000;
 
     private final Tasks tasks;
+    private final Scratches scratches;
     private final CompletableFuture<S3Upload> upload = new CompletableFuture<>();
     private @Nullable Scratch part;
     private int partsSent;
 
     /** The upload is created in the background, since the first one waits for the client to be built. */
-    S3Draft(S3Requests requests, String location, Tasks tasks, Consumer<String> leftovers) throws IOException {
+    S3Draft(S3Requests requests, String location, Tasks tasks, Scratches scratches, Consumer<String> leftovers)
+            throws IOException {
         this.tasks = tasks;
+        this.scratches = scratches;
         tasks.start(() -> {
             try {
                 S3Upload created = S3Upload.create(requests, location);
@@ -34,7 +37,7 @@ final class S3Draft implements Store.Draft {
         });
     }
 
-    /** Doubles every thousand parts, so that S3's 10,000 hold 8 TB and none passes its 5 GiB. */
+    /** Doubles every thousand parts, so that S3's 10,000 hold 10 TB and none passes its 5 GiB. */
     static long partSize(int number) {
         return FIRST_PART_BYTES << ((number - 1) / PARTS_PER_SIZE);
     }
@@ -63,7 +66,7 @@ final class S3Draft implements Store.Draft {
 
     private Scratch part() throws IOException {
         if (part == null) {
-            part = new Scratch();
+            part = scratches.take();
         }
         return part;
     }
@@ -72,13 +75,15 @@ final class S3Draft implements Store.Draft {
         Scratch full = part();
         int number = ++partsSent;
         tasks.start(() -> {
-            try (full) {
+            try {
                 // If the upload could not be created, the task that tried reports why.
                 if (upload.handle((created, failure) -> failure == null).join()) {
                     RequestBody body =
                             RequestBody.fromContentProvider(full::read, full.size(), "application/octet-stream");
                     upload.join().send(number, body, full.size());
                 }
+            } finally {
+                scratches.giveBack(full);
             }
         });
         part = null;

@@ -198,7 +198,8 @@ public final class S3Store extends Store {
 
     @Override
     Staging stage(String folder, Tasks tasks, Consumer<String> leftovers) {
-        return location -> new S3Draft(requests, location, tasks, leftovers);
+        Scratches scratches = tasks.closeAfterwards(new Scratches());
+        return location -> new S3Draft(requests, location, tasks, scratches, leftovers);
     }
 
     @Override

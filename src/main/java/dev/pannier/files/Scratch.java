@@ -30,6 +30,10 @@ final class Scratch implements Closeable {
         return size;
     }
 
+    synchronized void clear() {
+        size = 0;
+    }
+
     synchronized void append(byte[] bytes, int from, int count) {
         try {
             file.seek(size);
@@ -52,7 +56,7 @@ final class Scratch implements Closeable {
 
     private synchronized int read(long position, byte[] into, int from, int count) throws IOException {
         file.seek(position);
-        return file.read(into, from, count);
+        return position == size ? -1 : file.read(into, from, (int) Math.min(count, size - position));
     }
 
     /** Everything, from the start. */

@@ -1,13 +1,17 @@
 package dev.pannier.files;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Work that mostly waits for a disk or a server, a few at a time. After a failure nothing more is started. */
@@ -17,6 +21,7 @@ final class Tasks implements AutoCloseable {
     private final Semaphore free = new Semaphore(AT_ONCE);
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
     private final ExecutorService threads = Executors.newCachedThreadPool(Tasks::newThread);
+    private final List<Closeable> resources = new ArrayList<>();
 
     @FunctionalInterface
     interface Task {
@@ -45,6 +50,12 @@ final class Tasks implements AutoCloseable {
             }
             tasks.finish();
         }
+    }
+
+    /** For what the tasks share. */
+    <T extends Closeable> T closeAfterwards(T resource) {
+        resources.add(resource);
+        return resource;
     }
 
     /** Waits for a free place, which keeps a fast writer from running ahead. Throws what an earlier task threw. */
@@ -103,5 +114,6 @@ final class Tasks implements AutoCloseable {
         free.acquireUninterruptibly(AT_ONCE);
         free.release(AT_ONCE);
         threads.shutdown();
+        resources.forEach(IOUtils::closeQuietly);
     }
 }

@@ -23,6 +23,7 @@ import java.time.temporal.TemporalAccessor;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** Maps the Java values of stock steps to column types. */
@@ -38,6 +39,8 @@ final class JavaValues {
             LocalTime.class, ColumnType.TIME,
             LocalDateTime.class, ColumnType.TIMESTAMP,
             Instant.class, ColumnType.INSTANT);
+
+    private static final Map<ColumnType, ValueParser> PARSERS = new ConcurrentHashMap<>();
 
     private JavaValues() {}
 
@@ -98,7 +101,8 @@ final class JavaValues {
             return;
         }
         byte[] text = Objects.requireNonNull(text(plain)).getBytes(StandardCharsets.UTF_8);
-        ValueParser.of(into.type(), Spelling.USUAL).parse(text, 0, text.length, into);
+        PARSERS.computeIfAbsent(into.type(), type -> ValueParser.of(type, Spelling.USUAL))
+                .parse(text, 0, text.length, into);
     }
 
     static @Nullable String text(@Nullable Object plain) {

@@ -150,7 +150,9 @@ final class Conversions {
             BytesVector text = (BytesVector) values;
             byte[] bytes = text.array();
             Vector parsed = Vector.of(type, text.size());
-            for (int row = 0; row < text.size(); row++) {
+            for (int row = parser.parseClean(text, 0, parsed);
+                    row < text.size();
+                    row = parser.parseClean(text, row + 1, parsed)) {
                 try {
                     if (text.isNull(row)) {
                         parsed.addNull();

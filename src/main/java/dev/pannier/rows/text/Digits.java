@@ -7,6 +7,7 @@ import dev.pannier.rows.DecimalVector;
 /** Reads and writes decimal digits in place. */
 final class Digits {
     private static final int LONGEST = 24;
+    private static final long ZEROS = 0x3030303030303030L;
     private static final short[] TWO_DIGITS = new short[100];
     private static final long[] POWERS_OF_TEN = new long[19];
 
@@ -85,7 +86,32 @@ final class Digits {
     }
 
     static void writeLong(long value, ByteBuilder out) {
-        out.setLength(NumberOutput.outputLong(value, out.reserve(LONGEST), out.length()));
+        byte[] text = out.reserve(LONGEST);
+        int at = out.length();
+        out.setLength(
+                value > 0 && value < 100_000_000
+                        ? putShort(value, text, at)
+                        : NumberOutput.outputLong(value, text, at));
+    }
+
+    /** Writes one to eight digits, halving them into fours, twos and ones in the lanes of a word, and returns their end. */
+    private static int putShort(long value, byte[] into, int at) {
+        long high = (value * 109_951_163) >>> 40;
+        long fours = high | (value - high * 10_000) << 32;
+        high = ((fours * 10_486) >>> 20) & 0x0000007f0000007fL;
+        long twos = high | (fours - high * 100) << 16;
+        high = ((twos * 103) >>> 10) & 0x000f000f000f000fL;
+        long ones = high | (twos - high * 10) << 8;
+        int zeros = Words.first(ones);
+        Words.put((ones | ZEROS) >>> (zeros * Byte.SIZE), into, at);
+        return at + Long.BYTES - zeros;
+    }
+
+    /** The value of the one to eight digits that a word starts with, or a negative number if they are something else. */
+    static long readShort(long word, int count) {
+        long twos = pairs((word ^ ZEROS) << (Long.SIZE - count * Byte.SIZE), 0, 0);
+        long fours = (((twos & 0x00ff00ff00ff00ffL) * (100 << 16 | 1)) >>> 16) & 0x0000ffff0000ffffL;
+        return twos == -1 ? -1 : (fours * (10_000L << 32 | 1)) >>> 32;
     }
 
     static void writeDecimal(DecimalVector values, int row, ByteBuilder out) {

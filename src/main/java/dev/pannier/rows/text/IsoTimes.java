@@ -94,10 +94,30 @@ final class IsoTimes {
         return epochDay(year, Digits.pairAt(pairs, 5), Digits.readTwo(text, at + 8));
     }
 
+    /** The seconds since 1970 of a timestamp with no fraction that fills the range, or INVALID. */
+    static long readWholeTimestamp(byte[] text, int from, int to) {
+        int separator = from + DATE_LENGTH;
+        if (to != separator + 1 + TIME_LENGTH || (text[separator] != ' ' && text[separator] != 'T')) {
+            return INVALID;
+        }
+        long day = readDate(text, from);
+        int second = readSecondOfDay(text, separator + 1);
+        return day == INVALID || second < 0 ? INVALID : day * SECONDS_PER_DAY + second;
+    }
+
+    /** The time in the eight bytes from {@code at}, or a negative number. */
+    private static int readSecondOfDay(byte[] text, int at) {
+        long pairs = Digits.pairs(Words.read(text, at), TIME_WORD, TIME_LITERALS);
+        int hour = Digits.pairAt(pairs, 0);
+        int minute = Digits.pairAt(pairs, 3);
+        int second = Digits.pairAt(pairs, 6);
+        return hour > 23 || minute > 59 || second > 59 ? -1 : hour * 3600 + minute * 60 + second;
+    }
+
     /** The time that fills the range, or INVALID. */
     static long readTime(byte[] text, int from, int to) {
-        long pairs = to - from < TIME_LENGTH ? -1 : Digits.pairs(Words.read(text, from), TIME_WORD, TIME_LITERALS);
-        if (pairs < 0) {
+        int second = to - from < TIME_LENGTH ? -1 : readSecondOfDay(text, from);
+        if (second < 0) {
             return INVALID;
         }
         int nano = 0;
@@ -108,7 +128,7 @@ final class IsoTimes {
             }
             nano = Digits.read(text, to - places, to) * (int) Digits.powerOfTen(9 - places);
         }
-        return nanoOfDay(Digits.pairAt(pairs, 0), Digits.pairAt(pairs, 3), Digits.pairAt(pairs, 6), nano);
+        return nano < 0 ? INVALID : second * NANOS_PER_SECOND + nano;
     }
 
     static void writeDate(long epochDay, ByteBuilder out) {

@@ -1,6 +1,7 @@
 package dev.pannier.rows.text;
 
 import dev.pannier.rows.BadValueException;
+import dev.pannier.rows.BytesVector;
 import dev.pannier.rows.LongVector;
 import dev.pannier.rows.Spelling;
 import dev.pannier.rows.Spelling.DecimalMark;
@@ -14,6 +15,24 @@ final class LongParser extends TwoStepParser {
     LongParser(Spelling spelling) {
         // 1.000 is as likely a thousand as it is one.
         super(spelling.decimalMark() == DecimalMark.USUAL ? spelling.withDecimalMark(DecimalMark.DOUBTFUL) : spelling);
+    }
+
+    @Override
+    public int parseClean(BytesVector texts, int firstRow, Vector into) {
+        byte[] text = texts.array();
+        int row = firstRow;
+        for (; row < texts.size(); row++) {
+            int from = texts.start(row);
+            int count = texts.end(row) - from;
+            long value = count > 0 && count <= Long.BYTES && from <= text.length - Long.BYTES
+                    ? Digits.readShort(Words.read(text, from), count)
+                    : -1;
+            if (value < 0) {
+                break;
+            }
+            ((LongVector) into).addLong(value);
+        }
+        return row;
     }
 
     @Override

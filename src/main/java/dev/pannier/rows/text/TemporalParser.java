@@ -6,6 +6,7 @@ import static dev.pannier.rows.text.IsoTimes.NANOS_PER_SECOND;
 import static dev.pannier.rows.text.IsoTimes.SECONDS_PER_DAY;
 
 import dev.pannier.rows.BadValueException;
+import dev.pannier.rows.BytesVector;
 import dev.pannier.rows.ColumnType;
 import dev.pannier.rows.ColumnType.Kind;
 import dev.pannier.rows.LongVector;
@@ -63,6 +64,19 @@ final class TemporalParser extends TwoStepParser {
         if (!read) {
             parseSlowly(text, from, to, into);
         }
+    }
+
+    @Override
+    public int parseClean(BytesVector texts, int firstRow, Vector into) {
+        int row = firstRow;
+        for (; iso && kind == Kind.TIMESTAMP && row < texts.size(); row++) {
+            long second = IsoTimes.readWholeTimestamp(texts.array(), texts.start(row), texts.end(row));
+            if (second == INVALID) {
+                break;
+            }
+            ((TimestampVector) into).addTimestamp(second, 0);
+        }
+        return row;
     }
 
     private boolean readLayout(FixedLayout fixed, byte[] text, int from, int to, Vector into) {

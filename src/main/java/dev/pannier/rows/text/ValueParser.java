@@ -15,13 +15,22 @@ public interface ValueParser {
      */
     void parse(byte[] text, int from, int to, Vector into);
 
+    /**
+     * Adds values from this row on for as long as they are in the cleanest spelling, which is faster than one at a time, and
+     * returns the first row that is left for {@link #parse}.
+     */
+    default int parseClean(BytesVector texts, int firstRow, Vector into) {
+        return firstRow;
+    }
+
     static ValueParser of(ColumnType type, Spelling spelling) {
         return switch (type.kind()) {
             case STRING -> (text, from, to, into) -> ((BytesVector) into).addBytes(text, from, to);
             case BOOLEAN -> new BooleanParser(spelling);
             case LONG -> new LongParser(spelling);
             case DOUBLE, DECIMAL -> new FractionParser(type, spelling);
-            case DATE, TIME, TIMESTAMP, INSTANT -> new TemporalParser(type, spelling);
+            case DATE -> new KnownDates(new TemporalParser(type, spelling));
+            case TIME, TIMESTAMP, INSTANT -> new TemporalParser(type, spelling);
             case BYTES -> new Base64Parser(spelling);
             case JSON -> new JsonValueParser(spelling);
         };

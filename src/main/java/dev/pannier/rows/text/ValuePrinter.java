@@ -1,17 +1,12 @@
 package dev.pannier.rows.text;
 
 import dev.pannier.rows.ByteBuilder;
-import dev.pannier.rows.BytesVector;
 import dev.pannier.rows.ColumnType;
-import dev.pannier.rows.DecimalVector;
-import dev.pannier.rows.DoubleVector;
-import dev.pannier.rows.LongVector;
 import dev.pannier.rows.Spelling;
 import dev.pannier.rows.TimestampVector;
 import dev.pannier.rows.Vector;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
-import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
 /** Prints one type's values as UTF-8 text that {@link ValueParser} reads back to the same value. Thread-safe. */
@@ -22,32 +17,7 @@ public interface ValuePrinter {
 
     /** The usual spelling, in which an instant is in UTC. */
     static ValuePrinter of(ColumnType type) {
-        return switch (type.kind()) {
-            case BOOLEAN ->
-                (values, row, out) ->
-                        out.write(((LongVector) values).getLong(row) != 0 ? BooleanParser.TRUE : BooleanParser.FALSE);
-            case LONG -> (values, row, out) -> Digits.writeLong(((LongVector) values).getLong(row), out);
-            case DOUBLE -> (values, row, out) -> Digits.writeDouble(((DoubleVector) values).getDouble(row), out);
-            case DECIMAL -> (values, row, out) -> Digits.writeDecimal((DecimalVector) values, row, out);
-            case STRING, JSON ->
-                (values, row, out) -> {
-                    BytesVector text = (BytesVector) values;
-                    out.write(text.array(), text.start(row), text.end(row) - text.start(row));
-                };
-            case BYTES -> (values, row, out) -> out.write(Base64.getEncoder().encode((byte[]) values.get(row)));
-            case DATE -> (values, row, out) -> IsoTimes.writeDate(((LongVector) values).getLong(row), out);
-            case TIME ->
-                (values, row, out) -> IsoTimes.writeTime(
-                        (int) (((LongVector) values).getLong(row) / IsoTimes.NANOS_PER_SECOND),
-                        Clocks.nano(values, row),
-                        out);
-            case TIMESTAMP ->
-                (values, row, out) -> {
-                    TimestampVector timestamps = (TimestampVector) values;
-                    IsoTimes.writeTimestamp(timestamps.epochSecond(row), timestamps.nano(row), ' ', out);
-                };
-            case INSTANT -> instantsIn(ZoneOffset.UTC);
-        };
+        return type.kind() == ColumnType.Kind.INSTANT ? instantsIn(ZoneOffset.UTC) : new UsualPrinter(type.kind());
     }
 
     /** Follows the spelling's pattern, zone and decimal mark. A pattern may leave out part of a value. */
