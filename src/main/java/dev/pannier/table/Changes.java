@@ -104,15 +104,15 @@ final class Changes {
                         + decision + " AS " + change + " FROM " + staging.name() + " S LEFT JOIN ",
                 joined,
                 ") X WHERE " + change + " <> 0");
-        if (matches == null && staging.isInOrderOf(keys)) {
-            session.joinInOrder(fill);
-        } else {
-            session.execute(fill);
-        }
+        join(() -> session.execute(fill));
         Queries.list(
                 session.connection(),
                 "SELECT " + change + ", COUNT(*) FROM " + name + " GROUP BY " + change,
                 kind -> counts[kind.getInt(1)] = kind.getLong(2));
+    }
+
+    private long join(Session.Join statement) throws SQLException {
+        return matches == null && staging.isInOrderOf(keys) ? session.joinInOrder(statement) : statement.run();
     }
 
     long count(int kind) {
@@ -170,7 +170,7 @@ final class Changes {
         if (!load.isDryRun()) {
             session.analyze(name, keys);
             if (counts[UPDATE] + counts[DELETE] > 0) {
-                session.delete(load.target().table(), name, keys, "NOT (" + is(INSERT) + ")");
+                join(() -> session.delete(load.target().table(), name, keys, "NOT (" + is(INSERT) + ")"));
             }
             insert("NOT (" + is(DELETE) + ")", counts[INSERT] + counts[UPDATE]);
         }
@@ -179,14 +179,14 @@ final class Changes {
     private long delete() throws IOException, SQLException {
         return counts[DELETE] == 0
                 ? 0
-                : staging.blamingARow(
-                        rows -> session.delete(load.target().table(), name, keys, is(DELETE) + " AND " + rows));
+                : staging.blamingARow(rows ->
+                        join(() -> session.delete(load.target().table(), name, keys, is(DELETE) + " AND " + rows)));
     }
 
     private void update(Map<String, String> assignments) throws IOException, SQLException {
         if (counts[UPDATE] > 0) {
-            staging.blamingARow(rows ->
-                    session.update(load.target().table(), name, keys, is(UPDATE) + " AND " + rows, assignments));
+            staging.blamingARow(rows -> join(
+                    () -> session.update(load.target().table(), name, keys, is(UPDATE) + " AND " + rows, assignments)));
         }
     }
 

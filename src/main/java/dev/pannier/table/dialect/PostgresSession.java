@@ -150,10 +150,11 @@ final class PostgresSession extends Session {
 
     /** The planner does not know that sorting these rows is nearly free, which makes merging faster than hashing. */
     @Override
-    public void joinInOrder(Clause statement) throws SQLException {
+    public long joinInOrder(Join join) throws SQLException {
         execute("SET LOCAL enable_hashjoin = off");
-        execute(statement);
+        long changed = join.run();
         execute("SET LOCAL enable_hashjoin TO DEFAULT");
+        return changed;
     }
 
     @Override

@@ -186,9 +186,15 @@ public class Session implements AutoCloseable {
     /** Called on a filled scratch table that will be joined by these columns. */
     public void analyze(String scratch, List<TableColumn> columns) throws SQLException {}
 
-    /** Runs a statement that joins the target to a scratch table whose rows are in the order of its key. */
-    public void joinInOrder(Clause statement) throws SQLException {
-        execute(statement);
+    /** Runs a statement that joins by its key a scratch table whose rows were added in that key's order. */
+    public long joinInOrder(Join join) throws SQLException {
+        return join.run();
+    }
+
+    /** A statement, which returns the number of rows changed. */
+    @FunctionalInterface
+    public interface Join {
+        long run() throws SQLException;
     }
 
     public Inserter inserter(String table, List<TableColumn> columns, Inserter.Into into) throws SQLException {
