@@ -29,6 +29,7 @@ import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 public record ClientSettings(Map<String, Object> producer, Map<String, Object> consumer, Duration timeout) {
     private static final int SMALLEST_BATCH_BYTES = 16 * 1024;
     private static final int BATCH_BYTES = 256 * 1024;
+    private static final int FETCH_BYTES = 3 * 1024 * 1024;
     private static final int BUFFER_BYTES = 16 * 1024 * 1024;
 
     String address() {
@@ -42,14 +43,20 @@ public record ClientSettings(Map<String, Object> producer, Map<String, Object> c
         return create(() -> Admin.create(settings));
     }
 
-    /** A transactional producer for a topic that takes batches of up to {@code maxBytes}. */
+    /**
+     * A transactional producer for a topic that takes batches of up to {@code maxBytes}.
+     *
+     * @param partitions how many are written to side by side
+     */
     KafkaProducer<byte[], byte[]> newProducer(
             String transactionalId, long transactionMillis, int maxBytes, int partitions) {
         Map<String, Object> settings = common();
         settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, millis());
         // The fewer the requests the better, as long as every partition can fill one batch while it sends another.
-        int batches = 2 * partitions + 4;
-        int batchBytes = Math.max(SMALLEST_BATCH_BYTES, Math.min(BATCH_BYTES, BUFFER_BYTES / batches));
+        int batches = 2 * partitions + 2;
+        int batchBytes = Math.max(
+                SMALLEST_BATCH_BYTES,
+                Math.min(partitions == 1 ? 2 * BATCH_BYTES : BATCH_BYTES, BUFFER_BYTES / batches));
         settings.put(ProducerConfig.BATCH_SIZE_CONFIG, Math.min(batchBytes, maxBytes));
         settings.put(ProducerConfig.SEND_BUFFER_CONFIG, -1);
         // Every transaction ends with a flush, so lingering fills batches and delays nothing.
@@ -101,6 +108,7 @@ public record ClientSettings(Map<String, Object> producer, Map<String, Object> c
         Map<String, Object> settings = common();
         settings.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, Batch.TARGET_ROWS);
         settings.put(ConsumerConfig.RECEIVE_BUFFER_CONFIG, -1);
+        settings.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, FETCH_BYTES);
         settings.putAll(consumer);
         settings.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
         settings.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);

@@ -132,7 +132,9 @@ public final class TopicSink implements Sink {
                     Brokers.Topic topic = brokers.find(name)
                             .orElseGet(() -> brokers.create(options.shape().newTopic(name)));
                     List<String> ids = transactionalIds(load, name, advance);
-                    long bytes = writer.commit(records, new TransactionWriter.Delivery(topic, ids, maxBytes), advance);
+                    boolean keyed = !options.key().isEmpty();
+                    long bytes = writer.commit(
+                            records, new TransactionWriter.Delivery(topic, ids, maxBytes, keyed), advance);
                     load.tally().add(Count.BYTES_WRITTEN, bytes);
                 }
             }

@@ -41,7 +41,12 @@ final class TransactionWriter implements AutoCloseable {
      *     transaction open for the same input
      * @param maxBytes the largest record that the topic takes
      */
-    record Delivery(Brokers.Topic topic, List<String> transactionalIds, int maxBytes) {}
+    record Delivery(Brokers.Topic topic, List<String> transactionalIds, int maxBytes, boolean keyed) {
+        /** Records without a key fill one partition's batch at a time. */
+        int partitionsAtOnce() {
+            return keyed ? topic.partitions().size() : 1;
+        }
+    }
 
     TransactionWriter(Brokers brokers, PositionLog positions) {
         this.brokers = brokers;
@@ -100,7 +105,7 @@ final class TransactionWriter implements AutoCloseable {
                         ids.get(0),
                         brokers.longestTransactionMillis(),
                         delivery.maxBytes(),
-                        delivery.topic().partitions().size());
+                        delivery.partitionsAtOnce());
         producer = started;
         started.initTransactions();
         servedLast = delivery;
