@@ -4,15 +4,22 @@ import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.SYNC;
 
 import dev.pannier.camel.files.FilesEndpoint;
+import dev.pannier.camel.files.FormatOptions;
+import dev.pannier.format.json.JsonShape;
 import dev.pannier.rows.ColumnType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.management.ManagementFactory;
+import java.lang.reflect.Field;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.GeneralSecurityException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import javax.net.ssl.SSLContext;
@@ -20,9 +27,14 @@ import org.apache.camel.spi.Resource;
 import org.apache.camel.util.IOHelper;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.Errors;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.slf4j.LoggerFactory;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.api.lowlevel.Compose;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteJDBCLoader;
 import org.sqlite.util.LibraryLoaderUtil;
@@ -40,17 +52,22 @@ final class HeadStart {
         void run() throws Exception;
     }
 
-    @SuppressWarnings("ReturnValueIgnored") // The first annotation read, and the first records compared, are slow.
+    /** Each of these is slow only the first time. They come in the order that a run needs them. */
+    @SuppressWarnings("ReturnValueIgnored")
     static void forEveryRun() {
         // SLF4J complains if a second thread logs while the first is still setting it up.
         LoggerFactory.getILoggerFactory();
         meanwhile(() -> {
-            FilesEndpoint.class.getAnnotations();
             ColumnType.LONG.equals(ColumnType.STRING);
-            keepSqliteUnpacked();
-            SQLiteJDBCLoader.initialize();
-            new SQLiteConfig().toProperties();
             UUID.randomUUID().version();
+            new Compose(LoadSettings.builder().build())
+                    .composeString("- a: {b: 'c', d: [\"e\"]}\n  f: 1")
+                    .isPresent();
+            FilesEndpoint.class.getAnnotations();
+            for (Field option : FormatOptions.class.getDeclaredFields()) {
+                option.getAnnotations();
+            }
+            loadSqlite();
         });
     }
 
@@ -71,6 +88,14 @@ final class HeadStart {
         }
         if (text.contains("topic:") && text.contains("kafka.brokers")) {
             meanwhile(Kafka::load);
+        }
+    }
+
+    private static void loadSqlite() throws IOException, SQLException {
+        keepSqliteUnpacked();
+        try (Connection sqlite = new SQLiteConfig().createConnection("jdbc:sqlite::memory:");
+                PreparedStatement query = sqlite.prepareStatement("select 1")) {
+            query.executeQuery().close();
         }
     }
 
@@ -121,8 +146,12 @@ final class HeadStart {
             // Every client registers itself there.
             ManagementFactory.getPlatformMBeanServer();
             ApiKeys.values();
-            ConsumerConfig.configNames();
             ProducerConfig.configNames();
+            Errors.values();
+            // A consumer connects only when it is polled.
+            Map<String, Object> nowhere = Map.of(ConsumerConfig.BOOTSTRAP_SERVERS_CONFIG, "127.0.0.1:0");
+            new KafkaConsumer<>(nowhere, new ByteBufferDeserializer(), new ByteBufferDeserializer()).close();
+            new JsonShape().add(new byte[] {'{', '}'}, 0, 2);
         }
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import dev.pannier.format.ColumnNames;
 import dev.pannier.rows.BadValueException;
+import dev.pannier.rows.BytesVector;
 import dev.pannier.rows.Column;
 import dev.pannier.rows.ColumnType.Kind;
 import dev.pannier.rows.Schema;
@@ -105,10 +106,16 @@ final class JsonColumns {
 
     /** As {@link ValueParser#parse}, for the text of a value that began with this token. */
     void parse(int column, JsonToken token, byte[] text, int from, int to, Vector into) {
-        if (exact && !isOfKind(token, into.type().kind())) {
+        Kind kind = into.type().kind();
+        if (token == JsonToken.VALUE_STRING && kind == Kind.STRING) {
+            ((BytesVector) into).addBytes(text, from, to);
+        } else if (exact && !isOfKind(token, kind)) {
             throw new BadValueException("is of another type than in the first records; state the type in columns");
+        } else if (token == JsonToken.VALUE_STRING) {
+            ofStrings[column].parse(text, from, to, into);
+        } else {
+            ofLiterals[column].parse(text, from, to, into);
         }
-        (token == JsonToken.VALUE_STRING ? ofStrings : ofLiterals)[column].parse(text, from, to, into);
     }
 
     private static boolean isOfKind(JsonToken token, Kind kind) {

@@ -107,9 +107,13 @@ final class Digits {
         return at + Long.BYTES - zeros;
     }
 
-    /** The value of the one to eight digits that a word starts with, or a negative number if they are something else. */
-    static long readShort(long word, int count) {
-        long twos = pairs((word ^ ZEROS) << (Long.SIZE - count * Byte.SIZE), 0, 0);
+    /** The value of one to eight digits. Negative for anything else, and for digits too near the array's end. */
+    static long readShort(byte[] text, int from, int to) {
+        int count = to - from;
+        if (count < 1 || count > Long.BYTES || from > text.length - Long.BYTES) {
+            return -1;
+        }
+        long twos = pairs((Words.read(text, from) ^ ZEROS) << (Long.SIZE - count * Byte.SIZE), 0, 0);
         long fours = (((twos & 0x00ff00ff00ff00ffL) * (100 << 16 | 1)) >>> 16) & 0x0000ffff0000ffffL;
         return twos == -1 ? -1 : (fours * (10_000L << 32 | 1)) >>> 32;
     }

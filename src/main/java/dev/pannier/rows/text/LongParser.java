@@ -22,11 +22,7 @@ final class LongParser extends TwoStepParser {
         byte[] text = texts.array();
         int row = firstRow;
         for (; row < texts.size(); row++) {
-            int from = texts.start(row);
-            int count = texts.end(row) - from;
-            long value = count > 0 && count <= Long.BYTES && from <= text.length - Long.BYTES
-                    ? Digits.readShort(Words.read(text, from), count)
-                    : -1;
+            long value = Digits.readShort(text, texts.start(row), texts.end(row));
             if (value < 0) {
                 break;
             }
@@ -37,6 +33,15 @@ final class LongParser extends TwoStepParser {
 
     @Override
     public void parse(byte[] text, int from, int to, Vector into) {
+        long value = Digits.readShort(text, from, to);
+        if (value >= 0) {
+            ((LongVector) into).addLong(value);
+        } else {
+            parseAnyLength(text, from, to, into);
+        }
+    }
+
+    private void parseAnyLength(byte[] text, int from, int to, Vector into) {
         int first = from < to && text[from] == '-' ? from + 1 : from;
         int at = first;
         long value = 0;
