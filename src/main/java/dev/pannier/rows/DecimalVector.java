@@ -30,6 +30,11 @@ public final class DecimalVector extends Vector {
         wide = new BigDecimal[capacity];
     }
 
+    /** For a power of up to {@link #COMPACT_DIGITS}. */
+    public static long powerOfTen(int power) {
+        return POWERS_OF_TEN[power];
+    }
+
     public boolean isCompact(int row) {
         return wide[row] == null;
     }

@@ -1,7 +1,7 @@
 package dev.pannier.compat.connect;
 
 import dev.pannier.compat.Address;
-import dev.pannier.compat.Paths;
+import dev.pannier.compat.PathText;
 import dev.pannier.compat.Section;
 import dev.pannier.compat.Translation;
 import java.util.List;
@@ -173,7 +173,7 @@ final class Connector {
     }
 
     private void fileSink() {
-        Optional<String> file = config.text("file").map(path -> Paths.literal(config, "file", path));
+        Optional<String> file = config.text("file").map(path -> PathText.literal(config, "file", path));
         if (file.isPresent() && list("topics").size() > 1) {
             throw config.problem(
                     "topics", "lists several topics for one file; give each a connector and a file of its own");

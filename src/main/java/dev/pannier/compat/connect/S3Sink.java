@@ -1,7 +1,7 @@
 package dev.pannier.compat.connect;
 
 import dev.pannier.compat.Address;
-import dev.pannier.compat.Paths;
+import dev.pannier.compat.PathText;
 import dev.pannier.compat.S3Account;
 import dev.pannier.compat.Section;
 import java.util.ArrayList;
@@ -64,7 +64,7 @@ final class S3Sink {
             source.with("tombstones", "skip")
                     .withAny("flushRows", config.number("flush.size"))
                     .with("flushEvery", Connector.duration(interval.orElse(10 * 60_000L)));
-            String top = Paths.literal(
+            String top = PathText.literal(
                             config,
                             "topics.dir",
                             config.keys().contains("topics.dir") ? config.text("topics.dir", "") : "topics")

@@ -1,10 +1,11 @@
 package dev.pannier.compat.embulk;
 
 import dev.pannier.compat.Address;
-import dev.pannier.compat.Paths;
+import dev.pannier.compat.PathText;
 import dev.pannier.compat.S3Account;
 import dev.pannier.compat.Section;
 import dev.pannier.format.Compression;
+import java.io.File;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -33,17 +34,18 @@ final class FilePlugins {
 
     /** A prefix that is a folder takes only what is in it, and otherwise also the folders that start with it. */
     private static Address diskInput(Job job, Section in) {
-        String prefix = Paths.literal(in, "path_prefix", in.required("path_prefix"));
-        boolean folder = !prefix.endsWith("/")
-                && new java.io.File(job.translation.holes().present(prefix)).isDirectory();
+        String prefix = PathText.literal(in, "path_prefix", in.required("path_prefix"));
+        boolean folder =
+                !prefix.endsWith("/") && new File(job.translation.holes().present(prefix)).isDirectory();
         in.flag("follow_symlinks", false);
         return job.files(prefix + (folder ? "/**" : "**"));
     }
 
     private static Address s3Input(Job job, Section in) {
         String path = in.has("path")
-                ? Paths.literal(in, "path", in.required("path"))
-                : Paths.literal(in, "path_prefix", in.text("path_prefix").orElseGet(() -> in.required("path_prefix")))
+                ? PathText.literal(in, "path", in.required("path"))
+                : PathText.literal(
+                                in, "path_prefix", in.text("path_prefix").orElseGet(() -> in.required("path_prefix")))
                         + "**";
         Address source = job.files(bucket(in) + path)
                 .withUnless("match", in.text("path_match_pattern", ".*"), ".*")
@@ -64,15 +66,13 @@ final class FilePlugins {
     }
 
     static Address output(Job job, Section out, boolean s3, boolean oneTask) {
-        String path = (s3 ? bucket(out) : "")
-                + Paths.literal(
-                        out, "path_prefix", out.text("path_prefix").orElseGet(() -> out.required("path_prefix")))
-                + sequence(
-                        out,
-                        s3 ? ".%03d.%02d" : "%03d.%02d.",
-                        oneTask && !(job.isIncremental() && job.translation.isConversion()))
-                + Paths.literal(out, "file_ext", out.text("file_ext").orElseGet(() -> out.required("file_ext")));
         boolean ownNames = job.isIncremental() && job.translation.isConversion();
+        String path = (s3 ? bucket(out) : "")
+                + PathText.literal(
+                        out, "path_prefix", out.text("path_prefix").orElseGet(() -> out.required("path_prefix")))
+                + sequence(out, s3 ? ".%03d.%02d" : "%03d.%02d.", oneTask && !ownNames)
+                + PathText.literal(out, "file_ext", out.text("file_ext").orElseGet(() -> out.required("file_ext")));
+
         if (ownNames) {
             job.translation.note("the route remembers its own position, and gives each run's files names of their own");
         }
@@ -95,7 +95,7 @@ final class FilePlugins {
 
     /** The first number counts the input's files, and the second, for files within a task, is always zero. */
     private static String sequence(Section out, String usual, boolean oneTask) {
-        String format = Paths.literal(
+        String format = PathText.literal(
                 out, "sequence_format", out.known("sequence_format").orElse(usual));
         Matcher numbers = SEQUENCE.matcher(format);
         if (!format.contains("%")) {

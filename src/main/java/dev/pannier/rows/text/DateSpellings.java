@@ -1,6 +1,7 @@
 package dev.pannier.rows.text;
 
 import dev.pannier.rows.BadValueException;
+import dev.pannier.rows.DecimalVector;
 import dev.pannier.rows.Spelling.DateOrder;
 import java.time.DateTimeException;
 import java.time.LocalDate;
@@ -114,7 +115,8 @@ final class DateSpellings {
             hour = hour % 12 + (half.matches("[pP]|午後|오후") ? 12 : 0);
         }
         String fraction = time.group("fraction");
-        int nano = fraction == null ? 0 : number(time, "fraction") * (int) Digits.powerOfTen(9 - fraction.length());
+        int nano =
+                fraction == null ? 0 : number(time, "fraction") * (int) DecimalVector.powerOfTen(9 - fraction.length());
         return new Moment(
                 date,
                 LocalTime.of(hour, number(time, "minute"), number(time, "second"), nano),

@@ -9,23 +9,14 @@ final class Digits {
     private static final int LONGEST = 24;
     private static final long ZEROS = 0x3030303030303030L;
     private static final short[] TWO_DIGITS = new short[100];
-    private static final long[] POWERS_OF_TEN = new long[19];
 
     static {
         for (int i = 0; i < TWO_DIGITS.length; i++) {
             TWO_DIGITS[i] = (short) ((i / 10) | ((i % 10) << Byte.SIZE));
         }
-        POWERS_OF_TEN[0] = 1;
-        for (int i = 1; i < POWERS_OF_TEN.length; i++) {
-            POWERS_OF_TEN[i] = POWERS_OF_TEN[i - 1] * 10;
-        }
     }
 
     private Digits() {}
-
-    static long powerOfTen(int power) {
-        return POWERS_OF_TEN[power];
-    }
 
     /** The value of two digits, or a large negative number if they are something else. */
     static int readTwo(byte[] text, int at) {
@@ -120,7 +111,7 @@ final class Digits {
 
     static void writeDecimal(DecimalVector values, int row, ByteBuilder out) {
         int scale = values.scale(row);
-        if (values.isCompact(row) && scale < POWERS_OF_TEN.length) {
+        if (values.isCompact(row) && scale <= DecimalVector.COMPACT_DIGITS) {
             writeScaled(values.unscaled(row), scale, out);
         } else {
             out.writeUtf8(values.getDecimal(row).toPlainString());
@@ -149,7 +140,7 @@ final class Digits {
             out.write('-');
         }
         long digits = Math.abs(unscaled);
-        writeLong(digits / POWERS_OF_TEN[scale], out);
+        writeLong(digits / DecimalVector.powerOfTen(scale), out);
         if (scale > 0) {
             out.write('.');
             put(digits, out.reserve(scale), out.length(), out.length() + scale);

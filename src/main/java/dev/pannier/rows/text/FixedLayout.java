@@ -1,6 +1,7 @@
 package dev.pannier.rows.text;
 
 import dev.pannier.rows.ByteBuilder;
+import dev.pannier.rows.DecimalVector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -103,7 +104,8 @@ final class FixedLayout {
             return 0;
         }
         int fraction = from + places[FRACTION];
-        int nano = Digits.read(text, fraction, fraction + fractionDigits) * (int) Digits.powerOfTen(9 - fractionDigits);
+        int nano = Digits.read(text, fraction, fraction + fractionDigits)
+                * (int) DecimalVector.powerOfTen(9 - fractionDigits);
         return IsoTimes.nanoOfDay(read(HOUR, text, from), read(MINUTE, text, from), read(SECOND, text, from), nano);
     }
 
@@ -124,7 +126,7 @@ final class FixedLayout {
         put(MINUTE, secondOfDay / 60 % 60, text, from);
         put(SECOND, secondOfDay % 60, text, from);
         int fraction = from + places[FRACTION];
-        Digits.put(nano / Digits.powerOfTen(9 - fractionDigits), text, fraction, fraction + fractionDigits);
+        Digits.put(nano / DecimalVector.powerOfTen(9 - fractionDigits), text, fraction, fraction + fractionDigits);
     }
 
     private void put(int field, int value, byte[] text, int from) {

@@ -51,7 +51,7 @@ final class FractionParser extends TwoStepParser {
         } else if (!toDouble && count <= DecimalVector.COMPACT_DIGITS) {
             ((DecimalVector) into).addDecimal(first == from ? digits : -digits, scale);
         } else if (toDouble && count <= DecimalVector.COMPACT_DIGITS && digits < EXACT_IN_DOUBLE) {
-            double value = (double) digits / (double) Digits.powerOfTen(scale);
+            double value = (double) digits / (double) DecimalVector.powerOfTen(scale);
             ((DoubleVector) into).addDouble(first == from ? value : -value);
         } else if (toDouble && mark == '.' && count < 100) {
             String plain = new String(text, from, to - from, StandardCharsets.ISO_8859_1);

@@ -1,6 +1,7 @@
 package dev.pannier.rows.text;
 
 import dev.pannier.rows.ByteBuilder;
+import dev.pannier.rows.DecimalVector;
 import java.time.LocalDate;
 import java.time.Year;
 
@@ -126,7 +127,7 @@ final class IsoTimes {
             if (text[from + TIME_LENGTH] != '.' || places < 1 || places > 9) {
                 return INVALID;
             }
-            nano = Digits.read(text, to - places, to) * (int) Digits.powerOfTen(9 - places);
+            nano = Digits.read(text, to - places, to) * (int) DecimalVector.powerOfTen(9 - places);
         }
         return nano < 0 ? INVALID : second * NANOS_PER_SECOND + nano;
     }

@@ -3,14 +3,10 @@ package dev.pannier.transform.sql;
 import dev.pannier.rows.DecimalVector;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.util.stream.LongStream;
 
 /** Exact arithmetic on one row of decimals, in longs while they are large enough. */
 final class Decimals {
     private static final int QUOTIENT_DIGITS = 16;
-    private static final long[] POWERS_OF_TEN = LongStream.iterate(1, power -> power * 10)
-            .limit(DecimalVector.COMPACT_DIGITS + 1)
-            .toArray();
 
     /** Stands for digits that do not fit a compact value. */
     private static final long TOO_WIDE = Long.MIN_VALUE;
@@ -61,11 +57,14 @@ final class Decimals {
     /** Rounds to this many places; a negative count rounds to tens, hundreds and so on. */
     static void round(DecimalVector values, int row, int places, RoundingMode mode, DecimalVector out) {
         int dropped = values.scale(row) - places;
-        if (!values.isCompact(row) || mode != RoundingMode.HALF_UP || dropped < 0 || dropped >= POWERS_OF_TEN.length) {
+        if (!values.isCompact(row)
+                || mode != RoundingMode.HALF_UP
+                || dropped < 0
+                || dropped > DecimalVector.COMPACT_DIGITS) {
             out.addDecimal(values.getDecimal(row).setScale(places, mode));
         } else {
             long digits = values.unscaled(row);
-            long unit = POWERS_OF_TEN[dropped];
+            long unit = DecimalVector.powerOfTen(dropped);
             out.addDecimal((digits + Long.signum(digits) * (unit / 2)) / unit, places);
         }
     }
@@ -73,10 +72,10 @@ final class Decimals {
     private static long digits(DecimalVector values, int row, int scale) {
         int padding = scale - values.scale(row);
         if (!values.isCompact(row)
-                || padding >= POWERS_OF_TEN.length
-                || Math.abs(values.unscaled(row)) >= POWERS_OF_TEN[DecimalVector.COMPACT_DIGITS - padding]) {
+                || padding > DecimalVector.COMPACT_DIGITS
+                || Math.abs(values.unscaled(row)) >= DecimalVector.powerOfTen(DecimalVector.COMPACT_DIGITS - padding)) {
             return TOO_WIDE;
         }
-        return values.unscaled(row) * POWERS_OF_TEN[padding];
+        return values.unscaled(row) * DecimalVector.powerOfTen(padding);
     }
 }

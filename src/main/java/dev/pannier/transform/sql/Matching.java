@@ -51,13 +51,13 @@ final class Matching {
             } else if (at == textEnd) {
                 return false;
             } else if (!escaped && next < patternEnd && pattern[next] == '_') {
-                at = Utf8.next(text, at, textEnd);
+                at = Characters.next(text, at, textEnd);
                 next++;
             } else if (next < patternEnd && pattern[next] == text[at]) {
                 at++;
                 next++;
             } else if (retryNext >= 0) {
-                retryAt = Utf8.next(text, retryAt, textEnd);
+                retryAt = Characters.next(text, retryAt, textEnd);
                 at = retryAt;
                 next = retryNext;
             } else {

@@ -12,6 +12,7 @@ import dev.pannier.rows.Spelling;
 import dev.pannier.rows.Vector;
 import java.time.DateTimeException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -43,10 +44,14 @@ record Term(Column column, @Nullable Vector constant, Function<Scope, Vector> ev
     }
 
     private static Term constant(Vector single) {
+        // Nearly all batches are of one size, and can share the repeated value.
+        AtomicReference<Vector> last = new AtomicReference<>(single);
         return new Term(
                 new Column("a constant", single.type()),
                 single,
-                scope -> single.select(new int[scope.size()], scope.size()));
+                scope -> last.updateAndGet(repeated -> repeated.size() == scope.size()
+                        ? repeated
+                        : single.select(new int[scope.size()], scope.size())));
     }
 
     /** A term that depends on nothing but its inputs, so that it is worked out at once if they are all constant. */

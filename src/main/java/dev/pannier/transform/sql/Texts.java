@@ -98,14 +98,14 @@ final class Texts {
             int from = value.start(row);
             int to = value.end(row);
             while (side != Side.TRAILING && from < to) {
-                int next = Utf8.next(bytes, from, to);
+                int next = Characters.next(bytes, from, to);
                 if (!holds((BytesVector) in[1], row, bytes, from, next)) {
                     break;
                 }
                 from = next;
             }
             while (side != Side.LEADING && from < to) {
-                int previous = Utf8.previous(bytes, from, to);
+                int previous = Characters.previous(bytes, from, to);
                 if (!holds((BytesVector) in[1], row, bytes, previous, to)) {
                     break;
                 }
@@ -195,7 +195,7 @@ final class Texts {
                 append(value, row, result);
             }
             for (int at = fill.start(row); missing > 0; missing--) {
-                int next = Utf8.next(fill.array(), at, fill.end(row));
+                int next = Characters.next(fill.array(), at, fill.end(row));
                 result.write(fill.array(), at, next - at);
                 at = next == fill.end(row) ? fill.start(row) : next;
             }
@@ -247,21 +247,22 @@ final class Texts {
     /** Adds the characters from one count up to another, either of which may lie outside the text. */
     private static void slice(Vector values, int row, long from, long to, Vector out) {
         BytesVector value = (BytesVector) values;
-        int start = Utf8.skip(value.array(), value.start(row), value.end(row), from);
-        int end = Utf8.skip(value.array(), start, value.end(row), to - Math.max(0, from));
+        int start = Characters.skip(value.array(), value.start(row), value.end(row), from);
+        int end = Characters.skip(value.array(), start, value.end(row), to - Math.max(0, from));
         ((BytesVector) out).addBytes(value.array(), start, end);
     }
 
     private static int count(BytesVector value, int row, int to) {
-        return Utf8.count(value.array(), value.start(row), to);
+        return Characters.count(value.array(), value.start(row), to);
     }
 
     private static int find(BytesVector value, int from, BytesVector sought, int row) {
-        return Utf8.indexOf(value.array(), from, value.end(row), sought.array(), sought.start(row), sought.end(row));
+        return Characters.indexOf(
+                value.array(), from, value.end(row), sought.array(), sought.start(row), sought.end(row));
     }
 
     private static boolean holds(BytesVector characters, int row, byte[] bytes, int from, int to) {
-        return Utf8.indexOf(characters.array(), characters.start(row), characters.end(row), bytes, from, to) >= 0;
+        return Characters.indexOf(characters.array(), characters.start(row), characters.end(row), bytes, from, to) >= 0;
     }
 
     /** No text is longer than this, and sums of such counts cannot overflow. */

@@ -7,6 +7,7 @@ import dev.pannier.rows.Batches;
 import dev.pannier.rows.ByteBuilder;
 import dev.pannier.rows.Column;
 import dev.pannier.rows.ColumnType;
+import dev.pannier.rows.DecimalVector;
 import dev.pannier.rows.Schema;
 import dev.pannier.testing.TestRows;
 import java.time.DateTimeException;
@@ -77,7 +78,8 @@ class ShortCutsTest {
     @Test
     void writesWholeNumbers() {
         for (int i = 0; i < 50_000; i++) {
-            long value = i < 60 ? Digits.powerOfTen(i / 6) + i % 6 - 3 : random.nextLong() >> random.nextInt(30, 64);
+            long value =
+                    i < 60 ? DecimalVector.powerOfTen(i / 6) + i % 6 - 3 : random.nextLong() >> random.nextInt(30, 64);
             ByteBuilder text = new ByteBuilder(0);
             Digits.writeLong(value, text);
             assertThat(text).hasToString(Long.toString(value));

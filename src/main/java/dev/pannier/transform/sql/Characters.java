@@ -3,8 +3,8 @@ package dev.pannier.transform.sql;
 import java.util.Arrays;
 
 /** Moves by whole characters within a range of UTF-8 bytes. */
-final class Utf8 {
-    private Utf8() {}
+final class Characters {
+    private Characters() {}
 
     /** Where the character after the one at {@code at} starts. */
     static int next(byte[] bytes, int at, int end) {
