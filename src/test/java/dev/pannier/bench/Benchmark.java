@@ -85,9 +85,7 @@ public final class Benchmark implements Callable<Integer> {
                 contender.prepare().run();
                 Timing timing = contender.work().call();
                 best.merge(contender.name(), timing, Timing::faster);
-                if (run == 0) {
-                    results.put(contender.name(), contender.result().call());
-                }
+                results.put(contender.name(), contender.result().call());
             }
             if (results.values().stream().distinct().count() > 1) {
                 throw new IllegalStateException(job.name() + ": the results differ: " + results);

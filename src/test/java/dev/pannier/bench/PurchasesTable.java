@@ -24,7 +24,7 @@ record PurchasesTable(Sql sql) {
 
     PurchasesTable empty() {
         sql.execute(
-                "drop table if exists purchases",
+                "drop table if exists purchases, pannier_runs",
                 "create table purchases (id bigint primary key, account bigint, time timestamp, purchase date,"
                         + " comment text)");
         return this;
