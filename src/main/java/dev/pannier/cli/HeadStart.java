@@ -15,6 +15,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.security.GeneralSecurityException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -133,10 +135,24 @@ final class HeadStart {
     }
 
     private static final class S3 {
+        private static final int CALLS_TO_COMPILE = 15_000;
 
         static void load() throws GeneralSecurityException {
+            compileSha256();
             SSLContext.getInstance("TLS").init(null, null, null);
             ServiceMetadata.of("s3");
+        }
+
+        /**
+         * Over plain HTTP the SDK signs every byte. The JVM hashes with the processor's own instructions only once it has
+         * compiled SHA-256, which is best asked for before the compiler is busy with the rows.
+         */
+        private static void compileSha256() throws NoSuchAlgorithmException {
+            MessageDigest sha = MessageDigest.getInstance("SHA-256");
+            byte[] block = new byte[128];
+            for (int i = 0; i < CALLS_TO_COMPILE; i++) {
+                sha.update(block);
+            }
         }
     }
 
