@@ -138,7 +138,10 @@ final class HeadStart {
         private static final int CALLS_TO_COMPILE = 15_000;
 
         static void load() throws GeneralSecurityException {
-            compileSha256();
+            // The launcher gets the same for less, by a compiler option.
+            if (System.getProperty(CACHE) == null) {
+                compileSha256();
+            }
             SSLContext.getInstance("TLS").init(null, null, null);
             ServiceMetadata.of("s3");
         }
