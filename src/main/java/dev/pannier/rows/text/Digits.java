@@ -77,25 +77,7 @@ final class Digits {
     }
 
     static void writeLong(long value, ByteBuilder out) {
-        byte[] text = out.reserve(LONGEST);
-        int at = out.length();
-        out.setLength(
-                value > 0 && value < 100_000_000
-                        ? putShort(value, text, at)
-                        : NumberOutput.outputLong(value, text, at));
-    }
-
-    /** Writes one to eight digits, halving them into fours, twos and ones in the lanes of a word, and returns their end. */
-    private static int putShort(long value, byte[] into, int at) {
-        long high = (value * 109_951_163) >>> 40;
-        long fours = high | (value - high * 10_000) << 32;
-        high = ((fours * 10_486) >>> 20) & 0x0000007f0000007fL;
-        long twos = high | (fours - high * 100) << 16;
-        high = ((twos * 103) >>> 10) & 0x000f000f000f000fL;
-        long ones = high | (twos - high * 10) << 8;
-        int zeros = Words.first(ones);
-        Words.put((ones | ZEROS) >>> (zeros * Byte.SIZE), into, at);
-        return at + Long.BYTES - zeros;
+        out.setLength(NumberOutput.outputLong(value, out.reserve(LONGEST), out.length()));
     }
 
     /** The value of one to eight digits. Negative for anything else, and for digits too near the array's end. */

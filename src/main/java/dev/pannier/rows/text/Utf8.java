@@ -15,37 +15,19 @@ public final class Utf8 {
 
     /** Appends the characters, making no object if they are ASCII. Half of a surrogate pair is a bad value. */
     public static void write(char[] text, int from, int count, ByteBuilder out) {
-        if (count + Long.BYTES > text.length - from || !writeAscii(text, from, count, out)) {
+        byte[] bytes = out.reserve(count);
+        int start = out.length();
+        int seen = 0;
+        for (int i = 0; i < count; i++) {
+            char next = text[from + i];
+            seen |= next;
+            bytes[start + i] = (byte) next;
+        }
+        if (seen < 0x80) {
+            out.setLength(start + count);
+        } else {
             encode(text, from, count, out);
         }
-    }
-
-    /** Takes eight characters at a time, so the array must go on beyond the last. False, with nothing written, unless all are ASCII. */
-    private static boolean writeAscii(char[] text, int from, int count, ByteBuilder out) {
-        byte[] bytes = out.reserve(count + Long.BYTES);
-        int start = out.length();
-        long seen = 0;
-        int done = 0;
-        do {
-            int at = from + done;
-            long even = text[at] | (long) text[at + 2] << 16 | (long) text[at + 4] << 32 | (long) text[at + 6] << 48;
-            long odd = text[at + 1] | (long) text[at + 3] << 16 | (long) text[at + 5] << 32 | (long) text[at + 7] << 48;
-            seen |= even | odd;
-            Words.put(even | odd << Byte.SIZE, bytes, start + done);
-            done += Long.BYTES;
-        } while (done < count);
-        boolean ascii = (seen & 0xff80ff80ff80ff80L) == 0 || isAscii(text, from, count);
-        out.setLength(ascii ? start + count : start);
-        return ascii;
-    }
-
-    private static boolean isAscii(char[] text, int from, int count) {
-        for (int at = from; at < from + count; at++) {
-            if (text[at] >= 0x80) {
-                return false;
-            }
-        }
-        return true;
     }
 
     private static void encode(char[] text, int from, int count, ByteBuilder out) {

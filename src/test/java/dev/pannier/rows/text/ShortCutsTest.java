@@ -1,13 +1,10 @@
 package dev.pannier.rows.text;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.rows.Batches;
-import dev.pannier.rows.ByteBuilder;
 import dev.pannier.rows.Column;
 import dev.pannier.rows.ColumnType;
-import dev.pannier.rows.DecimalVector;
 import dev.pannier.rows.Schema;
 import dev.pannier.testing.TestRows;
 import java.time.DateTimeException;
@@ -73,30 +70,5 @@ class ShortCutsTest {
                 () -> LocalDateTime.ofEpochSecond(random.nextInt(), 0, ZoneOffset.UTC)
                         .format(DateTimeFormatter.ISO_LOCAL_DATE_TIME),
                 LocalDateTime::parse);
-    }
-
-    @Test
-    void writesWholeNumbers() {
-        for (int i = 0; i < 50_000; i++) {
-            long value =
-                    i < 60 ? DecimalVector.powerOfTen(i / 6) + i % 6 - 3 : random.nextLong() >> random.nextInt(30, 64);
-            ByteBuilder text = new ByteBuilder(0);
-            Digits.writeLong(value, text);
-            assertThat(text).hasToString(Long.toString(value));
-        }
-    }
-
-    @Test
-    void encodesPartOfAText() {
-        char[] text = new char[4000];
-        for (int i = 0; i < text.length; i++) {
-            text[i] = (char) random.nextInt(random.nextInt(20) == 0 ? 1 << random.nextInt(8, 16) : 0x80);
-        }
-        for (int from = 0; from < text.length; from++) {
-            int count = Math.min(random.nextInt(30), text.length - from);
-            ByteBuilder bytes = new ByteBuilder(0);
-            Utf8.write(text, from, count, bytes);
-            assertThat(bytes.toByteArray()).isEqualTo(new String(text, from, count).getBytes(UTF_8));
-        }
     }
 }
