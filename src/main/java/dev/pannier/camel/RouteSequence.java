@@ -23,6 +23,7 @@ import org.slf4j.LoggerFactory;
  */
 final class RouteSequence implements RunListener {
     private static final Logger LOG = LoggerFactory.getLogger(RouteSequence.class);
+    private static final int CUT_SHORT = 1;
 
     private final CamelContext context;
     private final Pannier pannier;
@@ -93,6 +94,21 @@ final class RouteSequence implements RunListener {
         stopping = true;
         if (serving) {
             finished.complete(0);
+        }
+        if (pannier.settings().exit()) {
+            overruleHost(finished.getNow(CUT_SHORT));
+        }
+    }
+
+    /** A host such as the Camel CLI exits with 0 as soon as it sees the context stop, and may be the first to exit. */
+    private static void overruleHost(int code) {
+        Runtime runtime = Runtime.getRuntime();
+        try {
+            if (code != 0) {
+                runtime.addShutdownHook(new Thread(() -> runtime.halt(code), "pannier-exit"));
+            }
+        } catch (IllegalStateException exiting) {
+            LOG.debug("A signal is ending the process, and sets its exit code", exiting);
         }
     }
 

@@ -21,6 +21,7 @@ public final class Cli {
 
     private String limits = "";
     private String classPath = classPath();
+    private String mainClass = "dev.pannier.cli.Main";
 
     public record Result(int exitCode, String out, String err) {}
 
@@ -88,6 +89,12 @@ public final class Cli {
         return this;
     }
 
+    /** Runs another host of the components in place of the command line. */
+    public Cli mainClass(Class<?> host) {
+        mainClass = host.getName();
+        return this;
+    }
+
     public Cli env(String name, String value) {
         environment.put(name, value);
         return this;
@@ -118,7 +125,7 @@ public final class Cli {
         }
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(jvmOptions);
-        command.addAll(List.of("-cp", classPath, "dev.pannier.cli.Main"));
+        command.addAll(List.of("-cp", classPath, mainClass));
         command.addAll(List.of(args));
         try {
             Path out = Files.createTempFile("pannier-", ".out");
