@@ -47,6 +47,8 @@ final class HeadStart {
     /** A private folder that the launcher keeps for this jar. */
     private static final String CACHE = "pannier.cache";
 
+    private static final String HTTP_SERVICE = "software.amazon.awssdk.http.service.impl";
+
     private HeadStart() {}
 
     @FunctionalInterface
@@ -80,7 +82,11 @@ final class HeadStart {
             text += IOHelper.loadText(route.getInputStream());
         }
         if (text.contains("s3://")) {
-            meanwhile(S3::load);
+            boolean plainHttp = text.contains("verride=http://");
+            if (plainHttp) {
+                System.getProperties().putIfAbsent(HTTP_SERVICE, "dev.pannier.cli.LazyTlsHttpService");
+            }
+            meanwhile(() -> S3.load(plainHttp));
         }
         if (text.contains("jdbc:postgresql:")) {
             meanwhile(() -> Class.forName("org.postgresql.Driver"));
@@ -137,12 +143,14 @@ final class HeadStart {
     private static final class S3 {
         private static final int CALLS_TO_COMPILE = 15_000;
 
-        static void load() throws GeneralSecurityException {
+        static void load(boolean plainHttp) throws GeneralSecurityException {
             // The launcher gets the same for less, by a compiler option.
-            if (System.getProperty(CACHE) == null) {
+            if (plainHttp && System.getProperty(CACHE) == null) {
                 compileSha256();
             }
-            SSLContext.getInstance("TLS").init(null, null, null);
+            if (!plainHttp) {
+                SSLContext.getInstance("TLS").init(null, null, null);
+            }
             ServiceMetadata.of("s3");
         }
 

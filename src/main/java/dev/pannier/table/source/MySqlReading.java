@@ -2,8 +2,10 @@ package dev.pannier.table.source;
 
 import dev.pannier.rows.BadValueException;
 import dev.pannier.rows.ColumnType;
+import dev.pannier.rows.Spelling;
 import dev.pannier.rows.TimestampVector;
 import dev.pannier.rows.Vector;
+import dev.pannier.rows.text.ValueParser;
 import dev.pannier.table.dialect.Dialect;
 import dev.pannier.table.dialect.Queries;
 import java.math.BigDecimal;
@@ -17,7 +19,6 @@ import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -64,7 +65,7 @@ final class MySqlReading extends ReadDialect {
     @Override
     String expression(Field field, String column) {
         return switch (field.kind()) {
-            case DATE, TIME, TIMESTAMP -> "CAST(" + column + " AS CHAR)";
+            case DATE, TIME, TIMESTAMP -> "CAST(" + column + " AS BINARY)";
             case INSTANT -> "IF(" + column + " <=> NULL, NULL, COALESCE(UNIX_TIMESTAMP(" + column + "), 0))";
             case DOUBLE -> isFloat(field) ? column + " + 0e0" : column;
             default -> column;
@@ -89,15 +90,15 @@ final class MySqlReading extends ReadDialect {
     private static CellReader reader(Field field, Selection.ZeroDates zeroDates) {
         return switch (field.kind()) {
             case DATE, TIME, TIMESTAMP -> {
-                BiConsumer<String, Vector> parser = CellReader.parser(field.type());
+                ValueParser parser = ValueParser.of(field.type(), Spelling.USUAL);
                 yield (row, column, into) -> {
-                    String text = row.getString(column);
+                    byte[] text = row.getBytes(column);
                     if (text == null) {
                         into.addNull();
-                    } else if (text.startsWith("-00", 4) || text.startsWith("-00", 7)) {
+                    } else if (hasZeroAfter(4, text) || hasZeroAfter(7, text)) {
                         addZero(zeroDates, into);
                     } else {
-                        parser.accept(text, into);
+                        parser.parse(text, 0, text.length, into);
                     }
                 };
             }
@@ -105,6 +106,11 @@ final class MySqlReading extends ReadDialect {
             case DOUBLE -> isFloat(field) ? CellReader::readFloat : CellReader.standard(field);
             default -> CellReader.standard(field);
         };
+    }
+
+    /** Whether a month or day of 00 follows the dash at this index. */
+    private static boolean hasZeroAfter(int dash, byte[] date) {
+        return date.length > dash + 2 && date[dash] == '-' && date[dash + 1] == '0' && date[dash + 2] == '0';
     }
 
     private static void addInstant(@Nullable BigDecimal seconds, Selection.ZeroDates zeroDates, Vector into) {
