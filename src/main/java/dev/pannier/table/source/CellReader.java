@@ -1,20 +1,15 @@
 package dev.pannier.table.source;
 
 import dev.pannier.rows.BadValueException;
-import dev.pannier.rows.ColumnType;
 import dev.pannier.rows.DoubleVector;
 import dev.pannier.rows.LongVector;
-import dev.pannier.rows.Spelling;
 import dev.pannier.rows.Vector;
-import dev.pannier.rows.text.ValueParser;
-import java.nio.charset.StandardCharsets;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.util.function.BiConsumer;
 
 /** Reads one column of a result. It is chosen once per column. */
 @FunctionalInterface
@@ -42,15 +37,6 @@ interface CellReader {
                     OffsetDateTime value = row.getObject(column, OffsetDateTime.class);
                     into.add(value == null ? null : value.toInstant());
                 };
-        };
-    }
-
-    /** Adds a value that is written as text. */
-    static BiConsumer<String, Vector> parser(ColumnType type) {
-        ValueParser parser = ValueParser.of(type, Spelling.USUAL);
-        return (text, into) -> {
-            byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-            parser.parse(bytes, 0, bytes.length, into);
         };
     }
 

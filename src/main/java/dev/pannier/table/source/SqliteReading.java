@@ -4,10 +4,13 @@ import dev.pannier.rows.BadValueException;
 import dev.pannier.rows.ColumnType;
 import dev.pannier.rows.ColumnType.Kind;
 import dev.pannier.rows.ConfigurationException;
+import dev.pannier.rows.Spelling;
 import dev.pannier.rows.Vector;
+import dev.pannier.rows.text.ValueParser;
 import dev.pannier.table.dialect.Dialect;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -113,7 +116,7 @@ final class SqliteReading extends ReadDialect {
         if (field.kind() == Kind.BYTES) {
             return (row, column, into) -> into.add(row.getBytes(column));
         }
-        BiConsumer<String, Vector> parser = CellReader.parser(field.type());
+        BiConsumer<String, Vector> parser = parser(field.type());
         return (row, column, into) -> {
             Object value = row.getObject(column);
             if (value == null || (value instanceof String && field.kind() == Kind.STRING)) {
@@ -125,6 +128,15 @@ final class SqliteReading extends ReadDialect {
             } else {
                 throw new BadValueException("is a BLOB in a column of " + field.type());
             }
+        };
+    }
+
+    /** Adds a value that is written as text. */
+    private static BiConsumer<String, Vector> parser(ColumnType type) {
+        ValueParser parser = ValueParser.of(type, Spelling.USUAL);
+        return (text, into) -> {
+            byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+            parser.parse(bytes, 0, bytes.length, into);
         };
     }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pannier.cli.InProcess;
 import dev.pannier.testing.KafkaBroker;
+import dev.pannier.testing.SelfSigned;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,23 +43,7 @@ class TlsTest {
 
     @BeforeAll
     static void startBroker(@TempDir Path folder) throws IOException, InterruptedException {
-        store = folder.resolve("keys.p12").toString();
-        Process keytool = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "keytool")
-                                .toString(),
-                        "-genkeypair",
-                        "-keyalg",
-                        "EC",
-                        "-dname",
-                        "CN=test",
-                        "-ext",
-                        "san=ip:127.0.0.1",
-                        "-keystore",
-                        store,
-                        "-storepass",
-                        PASSWORD)
-                .start();
-        assertThat(keytool.waitFor()).isZero();
+        store = SelfSigned.keyStore(folder, PASSWORD).toString();
         broker = new KafkaBroker(Map.of(
                 "listener.security.protocol.map", "PLAINTEXT:PLAINTEXT,SASL_PLAINTEXT:SASL_SSL,CONTROLLER:PLAINTEXT",
                 "listener.name.sasl_plaintext.ssl.client.auth", "required",
