@@ -40,6 +40,10 @@ final class Bench implements AutoCloseable {
         this.rows = rows;
     }
 
+    Way way() {
+        return way;
+    }
+
     int rows() {
         return rows;
     }

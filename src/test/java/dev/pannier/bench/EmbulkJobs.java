@@ -49,7 +49,8 @@ final class EmbulkJobs implements Jobs {
 
     @Override
     public List<Job> jobs(Bench bench) {
-        return List.of(new Job("embulk-config-to-s3", () -> toS3(bench)));
+        // The Camel CLI reads only routes.
+        return bench.way() == Way.CAMEL ? List.of() : List.of(new Job("embulk-config-to-s3", () -> toS3(bench)));
     }
 
     private static List<Contender> toS3(Bench bench) throws Exception {

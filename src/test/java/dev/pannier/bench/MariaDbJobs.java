@@ -51,11 +51,13 @@ final class MariaDbJobs implements Jobs {
 
         List<Contender> export() throws Exception {
             fill();
-            String route =
-                    "- from: {uri: 'table:purchases', parameters: {url: '{{url}}'}, steps: [to: 'files:out.tsv?nullString=NULL&quoting=none']}";
             Callable<String> result = () -> Files.size(bench.work().resolve("out.tsv")) + " bytes";
             return List.of(
-                    new Contender("Pannier", bench::clearWork, () -> bench.pannier(route, "url=" + sql.url()), result),
+                    new Contender(
+                            "Pannier",
+                            bench::clearWork,
+                            () -> bench.pannier(TableJobs.EXPORT, "url=" + sql.url()),
+                            result),
                     new Contender(
                             "mariadb client", bench::clearWork, () -> client("select * from purchases;\n"), result));
         }

@@ -23,6 +23,10 @@ final class TableJobs implements Jobs {
                         uri: table:purchases
                         parameters: {url: "{{url}}", %s}
             """;
+    /** As a database's own client writes rows by default. */
+    static final String EXPORT =
+            "- from: {uri: 'table:purchases', parameters: {url: '{{url}}'}, steps: [to: 'files:out.tsv?nullString=NULL&quoting=none']}";
+
     static final String TRUNCATE = "mode: truncate";
     static final String UPSERT = "mode: upsert";
     private static final String STAGE = "create temp table stage (like purchases);\n";
