@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pannier.camel.table.TableSinks;
+import dev.pannier.run.Count;
+import dev.pannier.run.LoadReport;
 import dev.pannier.run.Run;
 import dev.pannier.run.Sink;
 import dev.pannier.testing.Sql;
 import dev.pannier.testing.TestSource;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
@@ -84,6 +87,32 @@ class SqliteTest extends DatabaseContract {
             assertThat(contents()).containsExactly("a|2", "B|4");
             load(text("code,n", "A,2"), "mode=truncate");
             assertThat(contents()).containsExactly("A|2");
+        }
+
+        @Test
+        void upsertsANewRowWithAUniqueValueThatALaterRowGivesUp() {
+            sql.execute(
+                    "create table t (id integer primary key, code text)",
+                    "create unique index one on t (lower(code))",
+                    "insert into t values (2, 'a')");
+
+            load(text("id,code", "1,a", "2,b"), "mode=upsert");
+
+            assertThat(contents()).containsExactly("1|a", "2|b");
+        }
+
+        @Test
+        void upsertsByAKeyWhoseIndexAloneIgnoresCase() {
+            sql.execute(
+                    "create table t (code text, n int, primary key (code collate nocase))",
+                    "insert into t values ('a', 1), ('b', 2)");
+
+            LoadReport report = load(text("code,n", "A,5", "B,2", "c,3"), "mode=upsert");
+
+            assertThat(contents()).containsExactly("a|5", "b|2", "c|3");
+            assertThat(List.of(Count.INSERTED, Count.UPDATED, Count.UNCHANGED))
+                    .map(report::count)
+                    .containsExactly(1L, 1L, 1L);
         }
 
         @Test

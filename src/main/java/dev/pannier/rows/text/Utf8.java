@@ -56,9 +56,13 @@ public final class Utf8 {
         while (ascii + Long.BYTES <= to && Words.isAscii(Words.read(bytes, ascii))) {
             ascii += Long.BYTES;
         }
-        return !StandardCharsets.UTF_8
-                .newDecoder()
-                .decode(ByteBuffer.wrap(bytes, ascii, to - ascii), CharBuffer.allocate(to - ascii), true)
-                .isError();
+        while (ascii < to && bytes[ascii] >= 0) {
+            ascii++;
+        }
+        return ascii == to
+                || !StandardCharsets.UTF_8
+                        .newDecoder()
+                        .decode(ByteBuffer.wrap(bytes, ascii, to - ascii), CharBuffer.allocate(to - ascii), true)
+                        .isError();
     }
 }

@@ -73,6 +73,8 @@ final class SqliteDialect extends PortableDialect {
         if (setsJournal) {
             settings.setProperty("journal_mode", "WAL");
         }
+        // The driver would ask for the last row id after every insert.
+        settings.setProperty("jdbc.get_generated_keys", "false");
         if (!url.contains("busy_timeout=")) {
             settings.setProperty("busy_timeout", Long.toString(timeout.toMillis()));
         }

@@ -7,6 +7,7 @@ import java.sql.Savepoint;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -108,6 +109,11 @@ final class SqliteSession extends Session {
             Table table, String scratch, List<TableColumn> keys, String condition, Map<String, String> assignments)
             throws SQLException {
         return updateFrom(table, scratch, keys, condition, assignments);
+    }
+
+    @Override
+    public Optional<Merge> merge(Table table, List<TableColumn> columns, List<TableColumn> keys) throws SQLException {
+        return SqliteMerge.of(this, table, columns, keys);
     }
 
     /** In this form SQLite looks the keys up in the table, and does not scan it. */

@@ -34,7 +34,7 @@ class ReadDialect {
         return switch (sql.product()) {
             case POSTGRESQL -> new PostgresReading(sql);
             case MYSQL -> new MySqlReading(sql);
-            case SQLITE -> new SqliteReading(sql);
+            case SQLITE -> new SqliteReading(sql, connection);
             case SQL_SERVER -> new SqlServerReading(sql);
             case OTHER -> new ReadDialect(sql);
         };

@@ -1,16 +1,11 @@
 package dev.pannier.table.source;
 
-import dev.pannier.rows.BadValueException;
 import dev.pannier.rows.ColumnType;
 import dev.pannier.rows.ColumnType.Kind;
 import dev.pannier.rows.ConfigurationException;
-import dev.pannier.rows.Spelling;
-import dev.pannier.rows.Vector;
-import dev.pannier.rows.text.ValueParser;
 import dev.pannier.table.dialect.Dialect;
+import dev.pannier.table.dialect.Queries;
 import java.math.BigDecimal;
-import java.math.MathContext;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -22,21 +17,21 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.regex.Pattern;
 
-/** SQLite, where any column can hold any value and times are text. A value that belies its column is a bad row. */
+/** SQLite, where any column can hold any value and times are text. */
 final class SqliteReading extends ReadDialect {
     private static final int SAMPLE_ROWS = 200;
     private static final Pattern TIME =
             Pattern.compile("\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[+-]\\d\\d:\\d\\d)?");
     private static final Pattern ZONED = Pattern.compile(".{16,}(Z|[+-]\\d\\d:\\d\\d)");
 
-    /** How many of a double's digits can be trusted. */
-    private static final MathContext DOUBLE_DIGITS = new MathContext(15);
+    private final boolean storesUtf8;
 
-    SqliteReading(Dialect sql) {
+    SqliteReading(Dialect sql, Connection connection) throws SQLException {
         super(sql);
+        storesUtf8 = Queries.list(connection, "PRAGMA encoding", row -> row.getString(1))
+                .contains("UTF-8");
     }
 
     /** Below every value, so that the query has rows to judge by. */
@@ -108,53 +103,14 @@ final class SqliteReading extends ReadDialect {
 
     @Override
     Transfer transfer(List<Field> fields, Selection.ZeroDates zeroDates) {
-        return new JdbcTransfer(
-                fields, fields.stream().map(SqliteReading::reader).toList());
+        return new JdbcTransfer(fields, fields.stream().map(this::reader).toList());
     }
 
-    private static CellReader reader(Field field) {
+    private CellReader reader(Field field) {
         if (field.kind() == Kind.BYTES) {
             return (row, column, into) -> into.add(row.getBytes(column));
         }
-        BiConsumer<String, Vector> parser = parser(field.type());
-        return (row, column, into) -> {
-            Object value = row.getObject(column);
-            if (value == null || (value instanceof String && field.kind() == Kind.STRING)) {
-                into.add(value);
-            } else if (value instanceof Number number) {
-                addNumber(number, parser, into);
-            } else if (value instanceof String text) {
-                parser.accept(text, into);
-            } else {
-                throw new BadValueException("is a BLOB in a column of " + field.type());
-            }
-        };
-    }
-
-    /** Adds a value that is written as text. */
-    private static BiConsumer<String, Vector> parser(ColumnType type) {
-        ValueParser parser = ValueParser.of(type, Spelling.USUAL);
-        return (text, into) -> {
-            byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-            parser.parse(bytes, 0, bytes.length, into);
-        };
-    }
-
-    private static void addNumber(Number number, BiConsumer<String, Vector> parser, Vector into) {
-        Kind kind = into.type().kind();
-        if (kind == Kind.DATE || kind == Kind.TIME || kind == Kind.TIMESTAMP || kind == Kind.INSTANT) {
-            throw new BadValueException("is a number, which may count seconds, milliseconds or days;"
-                    + " convert it in a query, as with datetime(x, 'unixepoch')");
-        } else if (kind == (number instanceof Double ? Kind.DOUBLE : Kind.LONG)) {
-            into.add(number);
-        } else if (kind == Kind.DECIMAL && number instanceof Double real && Double.isFinite(real)) {
-            BigDecimal exact = BigDecimal.valueOf(real);
-            boolean fits =
-                    into.type().precision() == 0 || exact.scale() <= into.type().scale();
-            into.add(fits ? exact : exact.round(DOUBLE_DIGITS));
-        } else {
-            parser.accept(number.toString(), into);
-        }
+        return new SqliteCells(field, storesUtf8);
     }
 
     /** A time becomes the day before, which sorts before it whichever way and in whichever zone it is written. */

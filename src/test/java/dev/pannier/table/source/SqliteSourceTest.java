@@ -7,6 +7,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SqliteSourceTest extends PollingContract {
     @Override
@@ -42,6 +44,25 @@ class SqliteSourceTest extends PollingContract {
         assertThatThrownBy(() -> read("integer", "3.6")).hasMessageContaining("row 1, column v: \"3.6\"");
         assertThatThrownBy(() -> read("integer", "'abc'")).hasMessageContaining("\"abc\"");
         assertThatThrownBy(() -> read("timestamp", "1709284500")).hasMessageContaining("unixepoch");
+    }
+
+    @Test
+    void textThatIsNotUtf8IsABadRowAndNeverMended() {
+        assertThatThrownBy(() -> read("text", "cast(x'63616fe9' as text)"))
+                .hasMessageContaining("column v")
+                .hasMessageContaining("is not UTF-8");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16le", "UTF-16be"})
+    void textIsReadInEveryEncodingOfTheFile(String encoding) {
+        sql(
+                "pragma encoding = '" + encoding + "'",
+                "create table t (v text, day date)",
+                "insert into t values ('金額😀', '2024-03-01'), ('', null)");
+
+        assertThat(db.rows("pragma encoding")).containsExactly(encoding);
+        assertThat(poll(feed("t", ALL))).containsExactly("金額😀|2024-03-01", "|null");
     }
 
     @Test
