@@ -179,7 +179,8 @@ final class RouteSequence implements RunListener {
         finished.complete(exitCode.get());
         if (pannier.settings().exit() && !stopping) {
             context.stop();
-            Runtime.getRuntime().halt(exitCode.get());
+            // Halting would leave behind the native libraries that drivers unpack.
+            System.exit(exitCode.get());
         }
     }
 }

@@ -61,8 +61,9 @@ final class SqliteJobs implements Jobs {
 
         List<Contender> load(Contender.Action prepare, String options, String script) {
             Purchases input = bench.purchases(Version.ALL_CHANGED);
-            Callable<String> result = () -> sql().rows("select count(*), sum(id * account), max(time) from purchases")
-                    .get(0);
+            Callable<String> result =
+                    () -> sql().rows("select count(*), sum(id * account % 1000003), max(time) from purchases")
+                            .get(0);
             return List.of(
                     new Contender(
                             "Pannier",

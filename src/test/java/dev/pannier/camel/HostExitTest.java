@@ -74,10 +74,15 @@ class HostExitTest {
     }
 
     @Test
-    void aGoodRunExitsWithZero() {
-        Cli.Result result = host("id\n1\n").run();
+    void aGoodRunExitsWithZeroAndLeavesNoTemporaryFile(@TempDir Path temporary) {
+        Cli.Result result = host("id\n1\n")
+                .mainClass(Main.class)
+                .jvmOption("-Dcamel.main.routesIncludePattern=file:route.yaml")
+                .jvmOption("-Djava.io.tmpdir=" + temporary)
+                .run();
 
         assertThat(result.exitCode()).as(result.err()).isZero();
         assertThat(folder.resolve("out.csv")).hasContent("id\n1\n");
+        assertThat(temporary).isEmptyDirectory();
     }
 }
