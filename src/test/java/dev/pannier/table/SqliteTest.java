@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SqliteTest extends DatabaseContract {
     @Override
@@ -113,6 +115,22 @@ class SqliteTest extends DatabaseContract {
             assertThat(List.of(Count.INSERTED, Count.UPDATED, Count.UNCHANGED))
                     .map(report::count)
                     .containsExactly(1L, 1L, 1L);
+        }
+
+        @ParameterizedTest
+        @ValueSource(strings = {"ignore", "replace", "fail", "rollback"})
+        void failsOnAClashThatTheTableWouldSettleByItself(String policy) {
+            sql.execute(
+                    "create table t (id integer primary key, v text unique on conflict " + policy + ")",
+                    "insert into t values (8, 'x'), (9, 'y')");
+
+            for (String mode : List.of("append", "truncate", "upsert")) {
+                assertThat(failure(text("id,v", "1,a", "2,b", "3,a"), "mode=" + mode))
+                        .as(mode)
+                        .contains("UNIQUE", "t.v");
+            }
+            assertThat(failure(text("id,v", "8,y"), "mode=upsert")).contains("UNIQUE", "t.v");
+            assertThat(contents()).containsExactly("8|x", "9|y");
         }
 
         @Test

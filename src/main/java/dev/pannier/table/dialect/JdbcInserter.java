@@ -29,7 +29,7 @@ final class JdbcInserter implements Inserter {
         this.numbered = into == Into.SCRATCH;
         this.rowsPerStatement = rowsPerStatement;
         String names = (numbered ? session.dialect.quote(Session.ROW) + ", " : "") + session.names("", columns);
-        head = "INSERT INTO " + table + " (" + names + ") VALUES ";
+        head = session.verb("INSERT") + " INTO " + table + " (" + names + ") VALUES ";
         tuple = columns.stream()
                 .map(session::placeholder)
                 .collect(Collectors.joining(", ", numbered ? "(?, " : "(", ")"));

@@ -251,9 +251,15 @@ public class Session implements AutoCloseable {
                 + match(dialect.quote(table.name().name()), keys) + " AND " + condition + ")";
     }
 
+    /** INSERT or UPDATE, with whatever makes a broken constraint fail the statement. */
+    String verb(String plain) {
+        return plain;
+    }
+
     /** Inserts what a query selects. */
     public long insert(Table table, List<TableColumn> columns, String query) throws SQLException {
-        return execute("INSERT INTO " + dialect.quote(table.name()) + " (" + names("", columns) + ") " + query);
+        return execute(
+                verb("INSERT") + " INTO " + dialect.quote(table.name()) + " (" + names("", columns) + ") " + query);
     }
 
     /** Keeps others from referring to the rows that a query selects, where the database offers that. */
@@ -300,8 +306,8 @@ public class Session implements AutoCloseable {
     final long updateFrom(
             Table table, String scratch, List<TableColumn> keys, String condition, Map<String, String> assignments)
             throws SQLException {
-        return execute("UPDATE " + dialect.quote(table.name()) + " AS T SET " + assign("", assignments) + " FROM "
-                + scratch + " S WHERE " + match(keys) + " AND " + condition);
+        return execute(verb("UPDATE") + " " + dialect.quote(table.name()) + " AS T SET " + assign("", assignments)
+                + " FROM " + scratch + " S WHERE " + match(keys) + " AND " + condition);
     }
 
     /** A point to roll back to. It replaces the one before, so that they do not pile up. */

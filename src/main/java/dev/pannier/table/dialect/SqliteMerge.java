@@ -54,8 +54,8 @@ final class SqliteMerge implements Merge {
                             return counts.getLong(1) - matched;
                         })
                 .orElseThrow();
-        return session.execute("INSERT INTO " + name + " AS T (" + session.names("", columns) + ") SELECT "
-                        + session.names("S.", columns) + rows + onConflict())
+        return session.execute(session.verb("INSERT") + " INTO " + name + " AS T (" + session.names("", columns)
+                        + ") SELECT " + session.names("S.", columns) + rows + onConflict())
                 - added;
     }
 

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** A load into SQLite, which has one writer at a time. Scratch tables are in a file of their own and lock nothing. */
 final class SqliteSession extends Session {
     private boolean writing;
+    private boolean settlesConflicts;
     private @Nullable Savepoint latest;
 
     SqliteSession(Connection connection, Dialect dialect, Patience patience) {
@@ -82,7 +83,18 @@ final class SqliteSession extends Session {
                 name);
         long triggers = count(Clause.of(
                 "sqlite_master WHERE type = 'trigger' AND tbl_name = ", Clause.value(name), " COLLATE NOCASE"));
+        settlesConflicts = count(Clause.of(
+                        "sqlite_master WHERE type = 'table' AND name = ",
+                        Clause.value(name),
+                        " COLLATE NOCASE AND sql LIKE '%on%conflict%'"))
+                > 0;
         return new Surroundings(Reference.join(parts), triggers > 0, true);
+    }
+
+    /** A table's own ON CONFLICT clause would drop rows unseen. Overruling it also overrules triggers, so it is not always done. */
+    @Override
+    String verb(String plain) {
+        return settlesConflicts ? plain + " OR ABORT" : plain;
     }
 
     @Override
