@@ -132,8 +132,11 @@ final class PositionLog implements AutoCloseable {
                 patience = new Deadline(PATIENCE);
             }
             if (!giveUp.pause()) {
-                throw new PannierException(PartitionReader.name(partition) + " has an open transaction at offset "
-                        + stable + " that does not end; abort it with kafka-transactions.sh");
+                // It may have been committed, and only an abort can be asked for, so that is left to an operator.
+                throw new PannierException(PartitionReader.name(partition) + " has a transaction at offset " + stable
+                        + " that Kafka does not end, as after a broker's restart during a commit. Abort it here and in"
+                        + " the topic that it wrote to, or its rows may land twice: see \"A transaction that hangs\""
+                        + " in docs/kafka.md");
             }
         }
     }

@@ -42,8 +42,7 @@ class KafkaCrashTest {
         int kills = Integer.getInteger("crash.kills", 8);
         Sql append = new Sql(PostgresServer.shared().newDatabase());
         try (CrashDrill drill = new CrashDrill(folder, Long.getLong("crash.seed", 1));
-                KafkaBroker broker = KafkaBroker.behind(
-                        port -> drill.proxy(port, COMMIT_REPLY).inFrontOf("PLAINTEXT://127.0.0.1:" + port))) {
+                KafkaBroker broker = KafkaBroker.behind(port -> drill.proxy(port, COMMIT_REPLY))) {
             drill.property("camel.component.kafka.brokers", broker.address())
                     // A restarted process then has its partitions back at once.
                     .property("camel.component.kafka.groupInstanceId", "drill")

@@ -8,6 +8,7 @@ import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,14 +27,17 @@ import java.util.stream.Collectors;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TransactionState;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Time;
@@ -57,16 +61,30 @@ public final class KafkaBroker implements AutoCloseable {
     private final Admin admin;
     private final AtomicInteger names = new AtomicInteger();
     private KafkaRaftServer server;
+    private TcpProxy proxy;
 
     /** Starts a broker of the caller's own, as for a benchmark. */
     public KafkaBroker(Map<String, String> overrides) {
         this(freePort(), overrides);
     }
 
-    /** Starts a broker that sends its clients through a proxy; {@code proxy} gives the listener in front of its port. */
-    public static KafkaBroker behind(IntFunction<String> proxy) {
+    /** Starts a broker that sends its clients through the proxy that is made for its port. */
+    public static KafkaBroker behind(IntFunction<TcpProxy> proxies) {
         int port = freePort();
-        return new KafkaBroker(port, Map.of("advertised.listeners", proxy.apply(port)));
+        TcpProxy proxy = proxies.apply(port);
+        KafkaBroker broker =
+                new KafkaBroker(port, Map.of("advertised.listeners", proxy.inFrontOf("PLAINTEXT://127.0.0.1:" + port)));
+        broker.proxy = proxy;
+        return broker;
+    }
+
+    public TcpProxy proxy() {
+        return proxy;
+    }
+
+    /** A request starts with its length and its kind. */
+    public static boolean is(ApiKeys kind, ByteBuffer request) {
+        return request.limit() > 6 && request.getInt(0) == request.limit() - 4 && request.getShort(4) == kind.id;
     }
 
     private KafkaBroker(int port, Map<String, String> overrides) {
@@ -267,10 +285,20 @@ public final class KafkaBroker implements AutoCloseable {
         }
     }
 
-    /** Stops the broker and starts it again on the same ports and data. */
+    /**
+     * Stops a broker {@link #behind} a proxy, and starts it again on the same ports and data. Transactions stay open across
+     * that and their commits wait for it, since Kafka can leave one that it is just ending open for good (KAFKA-20734).
+     */
     public void restart() {
+        proxy.loseRequests(request -> is(ApiKeys.END_TXN, request) || is(ApiKeys.INIT_PRODUCER_ID, request));
+        ListTransactionsOptions ending = new ListTransactionsOptions()
+                .filterStates(List.of(TransactionState.PREPARE_COMMIT, TransactionState.PREPARE_ABORT));
+        await().atMost(Duration.ofMinutes(1))
+                .during(Duration.ofMillis(300))
+                .until(() -> get(admin.listTransactions(ending).all()).isEmpty());
         stop();
         start();
+        proxy.loseRequests(request -> false);
     }
 
     private void start() {

@@ -13,7 +13,6 @@ import dev.pannier.testing.Loads;
 import dev.pannier.testing.TcpProxy;
 import dev.pannier.testing.TestSource;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -47,10 +46,8 @@ class LostCommitTest {
 
     @BeforeAll
     static void startBroker() {
-        broker = KafkaBroker.behind(port -> {
-            proxy = new TcpProxy(port);
-            return proxy.inFrontOf("PLAINTEXT://127.0.0.1:" + port);
-        });
+        broker = KafkaBroker.behind(TcpProxy::new);
+        proxy = broker.proxy();
     }
 
     @AfterAll
@@ -80,11 +77,6 @@ class LostCommitTest {
         loads.close();
     }
 
-    /** A request starts with its length and its kind. */
-    private static boolean is(ApiKeys kind, ByteBuffer request) {
-        return request.limit() > 6 && request.getInt(0) == request.limit() - 4 && request.getShort(4) == kind.id;
-    }
-
     private void assertEachRowLandedOnce() {
         assertThat(loads.run(source, sink).outcome()).isEqualTo(Outcome.IDLE);
         assertThat(broker.values(topic)).containsExactly("{\"id\":1}", "{\"id\":2}");
@@ -93,7 +85,7 @@ class LostCommitTest {
     @Test
     void repeatsACommitWhoseReplyIsLostOnce() {
         AtomicInteger commits = new AtomicInteger();
-        proxy.loseRepliesTo(request -> is(ApiKeys.END_TXN, request) && commits.incrementAndGet() == 1);
+        proxy.loseRepliesTo(request -> KafkaBroker.is(ApiKeys.END_TXN, request) && commits.incrementAndGet() == 1);
 
         assertThat(loads.run(source, sink).outcome()).isEqualTo(Outcome.DONE);
         assertThat(commits).hasValueGreaterThan(1);
@@ -103,7 +95,7 @@ class LostCommitTest {
     @Test
     void findsItsPositionInTheTopicWhenEveryReplyIsLost() {
         int lostBefore = proxy.repliesLost();
-        proxy.loseRepliesTo(request -> is(ApiKeys.END_TXN, request));
+        proxy.loseRepliesTo(request -> KafkaBroker.is(ApiKeys.END_TXN, request));
 
         assertThat(loads.run(source, sink).outcome()).isEqualTo(Outcome.DONE);
         assertThat(proxy.repliesLost()).isGreaterThan(lostBefore);
@@ -114,8 +106,8 @@ class LostCommitTest {
     void abortsAndSendsAgainWhenTheCommitNeverArrived() {
         AtomicBoolean fenced = new AtomicBoolean();
         proxy.loseRequests(request -> {
-            fenced.compareAndSet(false, is(ApiKeys.INIT_PRODUCER_ID, request));
-            return is(ApiKeys.END_TXN, request) && !fenced.get();
+            fenced.compareAndSet(false, KafkaBroker.is(ApiKeys.INIT_PRODUCER_ID, request));
+            return KafkaBroker.is(ApiKeys.END_TXN, request) && !fenced.get();
         });
 
         assertThat(loads.run(source, sink).outcome()).isEqualTo(Outcome.DONE);
@@ -125,7 +117,7 @@ class LostCommitTest {
 
     @Test
     void saysThatItDoesNotKnowAndSendsNothingAgainWithoutAPosition() {
-        proxy.loseRepliesTo(request -> is(ApiKeys.END_TXN, request));
+        proxy.loseRepliesTo(request -> KafkaBroker.is(ApiKeys.END_TXN, request));
 
         assertThatThrownBy(() -> loads.run(TestSource.of(SCHEMA, List.of(List.of(9L))), sink))
                 .isInstanceOf(UnknownOutcomeException.class)
