@@ -39,7 +39,11 @@ public final class ScratchFile implements Closeable {
     }
 
     public ByteBuffer read(long position, int count) throws IOException {
-        ByteBuffer bytes = ByteBuffer.allocate(count);
+        return fill(ByteBuffer.allocate(count), position);
+    }
+
+    /** Reads into the buffer from its start to its limit, and returns it flipped. */
+    ByteBuffer fill(ByteBuffer bytes, long position) throws IOException {
         while (bytes.hasRemaining()) {
             if (file.read(bytes, position + bytes.position()) < 0) {
                 throw new EOFException("a spool file was cut short");

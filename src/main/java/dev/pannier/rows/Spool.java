@@ -33,9 +33,9 @@ public final class Spool implements BatchWriter<ByteBuilder>, Closeable {
 
     @Override
     public ByteBuilder prepare(Batch batch) {
-        int length = 1024 + 16 * batch.size() * (schema.size() + 1);
+        int length = 1024 + 16 * batch.size();
         for (Vector column : batch.columns()) {
-            length += column instanceof BytesVector bytes ? bytes.totalBytes() : 0;
+            length += column instanceof BytesVector bytes ? 5 * batch.size() + bytes.totalBytes() : 16 * batch.size();
         }
         ByteBuilder record = new ByteBuilder(length);
         record.writeInt(0);
@@ -63,6 +63,9 @@ public final class Spool implements BatchWriter<ByteBuilder>, Closeable {
     private final class Reader implements BatchReader {
         private long position;
 
+        /** Used again, since a batch copies what it needs. */
+        private ByteBuffer buffer = ByteBuffer.allocate(0);
+
         @Override
         public @Nullable Batch next() throws IOException {
             return position == file.length()
@@ -71,8 +74,11 @@ public final class Spool implements BatchWriter<ByteBuilder>, Closeable {
         }
 
         private ByteBuffer read(int count) throws IOException {
+            if (buffer.capacity() < count) {
+                buffer = ByteBuffer.allocate(count + count / 8);
+            }
             position += count;
-            return file.read(position - count, count);
+            return file.fill(buffer.clear().limit(count), position - count);
         }
     }
 }

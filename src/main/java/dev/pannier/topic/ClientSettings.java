@@ -53,10 +53,10 @@ public record ClientSettings(Map<String, Object> producer, Map<String, Object> c
         Map<String, Object> settings = common();
         settings.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, millis());
         // The fewer the requests the better, as long as every partition can fill one batch while it sends another.
-        int batches = 2 * partitions + 2;
+        int batches = 2 * partitions + 4;
         int batchBytes = Math.max(
                 SMALLEST_BATCH_BYTES,
-                Math.min(partitions == 1 ? 2 * BATCH_BYTES : BATCH_BYTES, BUFFER_BYTES / batches));
+                Math.min(partitions == 1 ? 3 * BATCH_BYTES : BATCH_BYTES, BUFFER_BYTES / batches));
         settings.put(ProducerConfig.BATCH_SIZE_CONFIG, Math.min(batchBytes, maxBytes));
         settings.put(ProducerConfig.SEND_BUFFER_CONFIG, -1);
         // Every transaction ends with a flush, so lingering fills batches and delays nothing.

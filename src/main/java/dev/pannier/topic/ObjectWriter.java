@@ -3,7 +3,6 @@ package dev.pannier.topic;
 import dev.pannier.format.json.JsonRowWriter;
 import dev.pannier.rows.Batch;
 import dev.pannier.rows.ByteBuilder;
-import dev.pannier.rows.BytesVector;
 import dev.pannier.rows.Column;
 import dev.pannier.rows.ColumnType;
 import dev.pannier.rows.DecimalVector;
@@ -18,9 +17,6 @@ import java.util.stream.IntStream;
 
 /** Writes some of a row's columns as one JSON object in a record format. Thread-safe. */
 final class ObjectWriter {
-    private static final int LONGEST_FIXED_VALUE = 64;
-    private static final int LONGEST_ESCAPE = 6;
-
     private final List<Integer> indexes;
     private final RecordFormat format;
     private final List<Column> columns;
@@ -62,39 +58,15 @@ final class ObjectWriter {
                 || (format == RecordFormat.CONNECT_SCHEMALESS && !type.equals(ColumnType.ANY_DECIMAL));
     }
 
-    /** About how many bytes a row takes. */
+    /** What every object begins with, and is written without. An envelope's schema is most of its size. */
+    byte[] commonOpening() {
+        return format == RecordFormat.CONNECT_JSON && freeScales.length == 0 ? opening : new byte[0];
+    }
+
+    /** About how many bytes are written for a row. */
     int expectedBytes() {
-        return (format == RecordFormat.CONNECT_JSON ? opening.length : 0) + 28 * columns.size();
-    }
-
-    /** A size that no row of the batch exceeds in any format, found without writing them. */
-    long mostBytes(Batch batch) {
-        long bytes = 2L * opening.length;
-        for (int index : indexes) {
-            Vector values = batch.column(index);
-            long longest = values instanceof BytesVector text
-                    ? longest(text)
-                    : values instanceof DecimalVector numbers ? longest(numbers) : 0;
-            bytes += LONGEST_FIXED_VALUE + LONGEST_ESCAPE * longest;
-        }
-        return bytes;
-    }
-
-    private static int longest(BytesVector text) {
-        int longest = 0;
-        for (int row = 0; row < text.size(); row++) {
-            longest = Math.max(longest, text.end(row) - text.start(row));
-        }
-        return longest;
-    }
-
-    private static int longest(DecimalVector numbers) {
-        int longest = 0;
-        for (int row = 0; row < numbers.size(); row++) {
-            int digits = numbers.isCompact(row) ? 0 : numbers.getDecimal(row).precision();
-            longest = Math.max(longest, digits + numbers.scale(row));
-        }
-        return longest;
+        return (format == RecordFormat.CONNECT_JSON && freeScales.length > 0 ? opening.length : 0)
+                + 28 * columns.size();
     }
 
     Bound bind(Batch batch) {
@@ -107,7 +79,9 @@ final class ObjectWriter {
         }
         Map<List<Integer>, byte[]> openings = new HashMap<>();
         return (row, out) -> {
-            out.write(freeScales.length == 0 ? opening : openings.computeIfAbsent(scales(own, row), this::opening));
+            if (freeScales.length > 0) {
+                out.write(openings.computeIfAbsent(scales(own, row), this::opening));
+            }
             json.write(encoded, row, out);
             out.write('}');
         };

@@ -19,6 +19,7 @@ final class RecordEncoder {
     private final ObjectWriter values;
     private final ObjectWriter keys;
     private final ObjectWriter keyHints;
+    private final Records.Openings openings;
 
     /** A plain key of one column is its value alone, as other programs expect of a key. */
     private final @Nullable ValuePrinter bareKey;
@@ -36,6 +37,7 @@ final class RecordEncoder {
         values = new ObjectWriter(schema, all, format);
         keys = new ObjectWriter(schema, key, format);
         keyHints = new ObjectWriter(schema, key, RecordFormat.JSON);
+        openings = new Records.Openings(keys.commonOpening(), values.commonOpening());
         bareKey = format == RecordFormat.JSON && key.size() == 1
                 ? ValuePrinter.of(schema.column(key.get(0)).type())
                 : null;
@@ -49,20 +51,19 @@ final class RecordEncoder {
                 .toList()));
     }
 
-    /** Rejects the rows that make no record, or one of more than {@code maxBytes}. */
-    Batch check(Batch batch, int maxBytes, Rejects rejects) {
-        boolean hasDeletes = IntStream.range(0, batch.size()).anyMatch(batch.origin()::isDelete);
-        // A column may be in the value, the key and the hint.
-        if (!hasDeletes && Records.OVERHEAD_BYTES + 3 * values.mostBytes(batch) <= maxBytes) {
-            return batch;
-        }
+    Records.Openings openings() {
+        return openings;
+    }
+
+    /** The rows as {@link Records}. Those that make none, or one of more than {@code maxBytes}, are rejected. */
+    Batch encode(Batch batch, int maxBytes, Rejects rejects) {
         Records records = encode(batch);
-        return batch.filter(row -> {
+        return batch.withColumns(records.columns()).filter(row -> {
             if (batch.origin().isDelete(row) && records.keys().isNull(row)) {
                 String column = schema.column(key.get(0)).name();
                 rejects.reject(batch.badRow(row, column, null, "a delete needs a key that is not NULL"));
-            } else if (records.bytes(row) > maxBytes) {
-                String reason = "the row makes a record of " + records.bytes(row)
+            } else if (records.bytes(row, openings) > maxBytes) {
+                String reason = "the row makes a record of " + records.bytes(row, openings)
                         + " bytes, and the topic takes at most " + maxBytes + "; raise its max.message.bytes";
                 rejects.reject(batch.badRow(row, null, null, reason));
             } else {
@@ -72,7 +73,7 @@ final class RecordEncoder {
         });
     }
 
-    Records encode(Batch batch) {
+    private Records encode(Batch batch) {
         Records records = Records.empty(batch.size(), batch.size() * values.expectedBytes());
         ObjectWriter.Bound value = values.bind(batch);
         ObjectWriter.Bound keyOfRow = bindKey(batch);

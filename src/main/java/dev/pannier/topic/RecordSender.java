@@ -5,6 +5,7 @@ import dev.pannier.rows.BatchWriter;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -13,10 +14,12 @@ import org.jspecify.annotations.Nullable;
 final class RecordSender implements BatchWriter<Records>, Callback {
     private final KafkaProducer<byte[], byte[]> producer;
     private final String topic;
+    private final Records.Openings openings;
     private final AtomicReference<@Nullable Exception> failure = new AtomicReference<>();
     private long bytes;
 
-    RecordSender(KafkaProducer<byte[], byte[]> producer, String topic) {
+    RecordSender(KafkaProducer<byte[], byte[]> producer, String topic, Records.Openings openings) {
+        this.openings = openings;
         this.producer = producer;
         this.topic = topic;
     }
@@ -31,10 +34,15 @@ final class RecordSender implements BatchWriter<Records>, Callback {
     public void write(Records records) {
         Long now = System.currentTimeMillis();
         for (int row = 0; row < records.values().size(); row++) {
-            producer.send(records.toSend(row, topic, now), this);
+            ProducerRecord<byte[], byte[]> record = records.toSend(row, openings, topic, now);
+            bytes += length(record.key()) + length(record.value());
+            producer.send(record, this);
             throwIfFailed();
         }
-        bytes += records.totalBytes();
+    }
+
+    private static int length(byte @Nullable [] part) {
+        return part == null ? 0 : part.length;
     }
 
     @Override

@@ -35,7 +35,13 @@ record Records(BytesVector keys, BytesVector values, BytesVector hints) {
     private static final String NANOS_HEADER = "pannier.nanos";
 
     /** An upper bound for what a batch of one record needs besides its key, value and hint. */
-    static final int OVERHEAD_BYTES = 128;
+    private static final int OVERHEAD_BYTES = 128;
+
+    private static final byte[] NO_OPENING = {};
+
+    /** What every key and every value of a run begins with, and is kept without until it is sent. */
+    @SuppressWarnings("ArrayRecordComponent") // Never changed or compared.
+    record Openings(byte[] key, byte[] value) {}
 
     static Records empty(int capacity, int valueBytes) {
         return new Records(
@@ -92,22 +98,32 @@ record Records(BytesVector keys, BytesVector values, BytesVector hints) {
         return (long) keys.totalBytes() + values.totalBytes();
     }
 
-    int bytes(int row) {
-        return OVERHEAD_BYTES + length(keys, row) + length(values, row) + length(hints, row);
+    int bytes(int row, Openings openings) {
+        return OVERHEAD_BYTES
+                + length(openings.key(), keys, row)
+                + length(openings.value(), values, row)
+                + length(NO_OPENING, hints, row);
     }
 
-    ProducerRecord<byte[], byte[]> toSend(int row, String topic, Long time) {
+    ProducerRecord<byte[], byte[]> toSend(int row, Openings openings, String topic, Long time) {
         List<Header> headers = hints.isNull(row)
                 ? null
-                : List.of(new RecordHeader(values.isNull(row) ? KEY_HEADER : NANOS_HEADER, copy(hints, row)));
-        return new ProducerRecord<>(topic, null, time, copy(keys, row), copy(values, row), headers);
+                : List.of(
+                        new RecordHeader(values.isNull(row) ? KEY_HEADER : NANOS_HEADER, copy(NO_OPENING, hints, row)));
+        return new ProducerRecord<>(
+                topic, null, time, copy(openings.key(), keys, row), copy(openings.value(), values, row), headers);
     }
 
-    private static int length(BytesVector column, int row) {
-        return column.end(row) - column.start(row);
+    private static int length(byte[] opening, BytesVector column, int row) {
+        return column.isNull(row) ? 0 : opening.length + column.end(row) - column.start(row);
     }
 
-    private static byte @Nullable [] copy(BytesVector column, int row) {
-        return column.isNull(row) ? null : Arrays.copyOfRange(column.array(), column.start(row), column.end(row));
+    private static byte @Nullable [] copy(byte[] opening, BytesVector column, int row) {
+        if (column.isNull(row)) {
+            return null;
+        }
+        byte[] whole = Arrays.copyOf(opening, length(opening, column, row));
+        System.arraycopy(column.array(), column.start(row), whole, opening.length, whole.length - opening.length);
+        return whole;
     }
 }

@@ -28,7 +28,6 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -120,11 +119,7 @@ public final class TopicSink implements Sink {
         RecordEncoder encoder = new RecordEncoder(input.schema(), options.format(), options.key());
         int maxBytes = survey(name, load.tally());
         Spool spool = Spool.of(input.map(
-                input.schema(), batch -> count(encoder.check(batch, maxBytes, load.rejects()), load.tally())));
-        Supplier<Batches> records = () -> spool.batches()
-                .map(
-                        Records.SCHEMA,
-                        batch -> batch.withColumns(encoder.encode(batch).columns()));
+                Records.SCHEMA, batch -> count(encoder.encode(batch, maxBytes, load.rejects()), load.tally())));
         return new Staged.Transaction() {
             @Override
             public void commit(Optional<Advance> advance) throws IOException {
@@ -134,7 +129,9 @@ public final class TopicSink implements Sink {
                     List<String> ids = transactionalIds(load, name, advance);
                     boolean keyed = !options.key().isEmpty();
                     long bytes = writer.commit(
-                            records, new TransactionWriter.Delivery(topic, ids, maxBytes, keyed), advance);
+                            new TransactionWriter.Spooled(spool, encoder.openings()),
+                            new TransactionWriter.Delivery(topic, ids, maxBytes, keyed),
+                            advance);
                     load.tally().add(Count.BYTES_WRITTEN, bytes);
                 }
             }
@@ -147,9 +144,7 @@ public final class TopicSink implements Sink {
     }
 
     private static Batch count(Batch batch, Tally tally) {
-
         tally.add(Count.WRITTEN, batch.size());
-
         long tombstones = IntStream.range(0, batch.size())
                 .filter(batch.origin()::isDelete)
                 .count();

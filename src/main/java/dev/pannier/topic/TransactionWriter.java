@@ -1,7 +1,7 @@
 package dev.pannier.topic;
 
-import dev.pannier.rows.Batches;
 import dev.pannier.rows.PannierException;
+import dev.pannier.rows.Spool;
 import dev.pannier.run.Advance;
 import dev.pannier.run.Failures;
 import dev.pannier.run.Mark;
@@ -16,7 +16,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.function.Supplier;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
@@ -48,14 +47,16 @@ final class TransactionWriter implements AutoCloseable {
         }
     }
 
+    /** A spool of {@link Records}, and what they begin with. */
+    record Spooled(Spool spool, Records.Openings openings) {}
+
     TransactionWriter(Brokers brokers, PositionLog positions) {
         this.brokers = brokers;
         this.positions = positions;
     }
 
-    /** Returns the bytes of the keys and values. The records may be asked for more than once. */
-    synchronized long commit(Supplier<Batches> records, Delivery delivery, Optional<Advance> advance)
-            throws IOException {
+    /** Returns the bytes of the keys and values. */
+    synchronized long commit(Spooled records, Delivery delivery, Optional<Advance> advance) throws IOException {
         if (advance.isPresent()) {
             positions.create();
         }
@@ -79,8 +80,8 @@ final class TransactionWriter implements AutoCloseable {
         }
     }
 
-    private KafkaProducer<byte[], byte[]> sendAll(
-            Supplier<Batches> records, Delivery delivery, Optional<Advance> advance) throws IOException {
+    private KafkaProducer<byte[], byte[]> sendAll(Spooled records, Delivery delivery, Optional<Advance> advance)
+            throws IOException {
         if (producer != null && delivery.equals(servedLast)) {
             try {
                 return send(producer, records, delivery, advance);
@@ -114,16 +115,12 @@ final class TransactionWriter implements AutoCloseable {
 
     /** Does everything but the commit, or else aborts and drops the producer. */
     private KafkaProducer<byte[], byte[]> send(
-            KafkaProducer<byte[], byte[]> sender,
-            Supplier<Batches> records,
-            Delivery delivery,
-            Optional<Advance> advance)
+            KafkaProducer<byte[], byte[]> sender, Spooled records, Delivery delivery, Optional<Advance> advance)
             throws IOException {
         try {
-
             sender.beginTransaction();
-            RecordSender sending = new RecordSender(sender, delivery.topic().name());
-            records.get().drain(sending);
+            RecordSender sending = new RecordSender(sender, delivery.topic().name(), records.openings());
+            records.spool().batches().drain(sending);
             bytesSent = sending.bytes();
             advance.ifPresent(next -> compareAndSet(sender, next, delivery.topic()));
             return sender;
