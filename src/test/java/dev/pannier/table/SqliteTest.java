@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -115,6 +116,25 @@ class SqliteTest extends DatabaseContract {
             assertThat(List.of(Count.INSERTED, Count.UPDATED, Count.UNCHANGED))
                     .map(report::count)
                     .containsExactly(1L, 1L, 1L);
+        }
+
+        @ParameterizedTest
+        @ValueSource(ints = {4, 4000})
+        void countsAnUpsertAlikeWhetherItIsSmallOrLargeBesideTheTable(int rows) {
+            sql.execute(
+                    "create table t (id integer primary key, n int)",
+                    "insert into t with recursive s(i) as (select 1 union all select i + 1 from s where i < 3000)"
+                            + " select i, 0 from s");
+            int first = 3001 - rows * 3 / 4;
+            String[] input = IntStream.range(first, first + rows)
+                    .mapToObj(id -> id + "," + (id < first + rows / 4 ? 1 : 0))
+                    .toArray(String[]::new);
+
+            LoadReport report = load(text("id,n", input), "mode=upsert");
+
+            assertThat(List.of(Count.INSERTED, Count.UPDATED, Count.UNCHANGED))
+                    .map(report::count)
+                    .containsExactly(rows / 4L, rows / 4L, rows / 2L);
         }
 
         @ParameterizedTest

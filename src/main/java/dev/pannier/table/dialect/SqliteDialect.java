@@ -23,6 +23,7 @@ import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteOpenMode;
 
 /** SQLite. Dates and times are ISO text, and a column's declared type says how to read it. */
 final class SqliteDialect extends PortableDialect {
@@ -30,6 +31,10 @@ final class SqliteDialect extends PortableDialect {
     private static final Pattern DECLARED = Pattern.compile(
             "([^(]*?)\\s*(?:\\(\\s*(\\d{1,9})\\s*(?:,\\s*(\\d{1,9})\\s*)?\\).*|\\(.*)?", Pattern.DOTALL);
     private static final Pattern NUMBER = Pattern.compile("\\s*[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?\\s*");
+
+    /** The driver holds a lock around every call, so SQLite need not take its own for each cell. */
+    private static final int OPEN_MODE =
+            SQLiteOpenMode.READWRITE.flag | SQLiteOpenMode.CREATE.flag | SQLiteOpenMode.NOMUTEX.flag;
 
     /** The digits that survive being stored as a double. */
     private static final int EXACT_DIGITS = 15;
@@ -77,6 +82,9 @@ final class SqliteDialect extends PortableDialect {
         settings.setProperty("jdbc.get_generated_keys", "false");
         if (!url.contains("busy_timeout=")) {
             settings.setProperty("busy_timeout", Long.toString(timeout.toMillis()));
+        }
+        if (!url.contains("open_mode=")) {
+            settings.setProperty("open_mode", Integer.toString(OPEN_MODE));
         }
         return connector.connect(url, settings);
     }

@@ -11,6 +11,9 @@ import java.util.stream.Collectors;
 
 /** ON CONFLICT DO UPDATE, which unlike an UPDATE with a join does not first copy the rows to another temporary table. */
 final class SqliteMerge implements Merge {
+    /** Counting a table's rows twice costs about this many searches for a key, for each of its pages. */
+    private static final int LOOKUPS_PER_PAGE = 8;
+
     private final Session session;
     private final Table table;
     private final List<TableColumn> columns;
@@ -36,27 +39,35 @@ final class SqliteMerge implements Merge {
         return safe ? Optional.of(new SqliteMerge(session, table, columns, keys)) : Optional.empty();
     }
 
-    /** SQLite counts inserted and updated rows together, so the keys that are there are counted first. */
+    /** SQLite counts inserted and updated rows together, so the new ones are counted on the side, the cheaper way. */
     @Override
     public long from(String scratch, String condition) throws SQLException {
         String name = session.dialect.quote(table.name());
-        // With S on the left its collation decides, which is that of the key's index.
-        String sameKey = keys.stream()
+        String rows = scratch + " S WHERE " + condition;
+        String upsert = session.verb("INSERT") + " INTO " + name + " AS T (" + session.names("", columns) + ") SELECT "
+                + session.names("S.", columns) + " FROM " + rows + onConflict();
+        long staged = session.count(Clause.of(condition.equals(Clause.TRUE.sql()) ? scratch : rows));
+        long pages = session.first(Clause.of("PRAGMA page_count"), row -> row.getLong(1))
+                .orElseThrow();
+        long changed;
+        if (pages * LOOKUPS_PER_PAGE < staged) {
+            long before = session.count(Clause.of(name));
+            changed = session.execute(upsert);
+            matched = staged - (session.count(Clause.of(name)) - before);
+        } else {
+            matched = session.count(
+                    Clause.of(rows + " AND EXISTS (SELECT 1 FROM " + name + " T WHERE " + sameKey() + ")"));
+            changed = session.execute(upsert);
+        }
+        return changed - (staged - matched);
+    }
+
+    /** With S on the left its collation decides, which is that of the key's index. */
+    private String sameKey() {
+        return keys.stream()
                 .map(key -> session.dialect.quote(key.name()))
                 .map(key -> "S." + key + " = T." + key)
                 .collect(Collectors.joining(" AND "));
-        String rows = " FROM " + scratch + " S WHERE " + condition;
-        long added = session.first(
-                        Clause.of("SELECT COUNT(*), TOTAL(EXISTS (SELECT 1 FROM " + name + " T WHERE " + sameKey + "))"
-                                + rows),
-                        counts -> {
-                            matched = counts.getLong(2);
-                            return counts.getLong(1) - matched;
-                        })
-                .orElseThrow();
-        return session.execute(session.verb("INSERT") + " INTO " + name + " AS T (" + session.names("", columns)
-                        + ") SELECT " + session.names("S.", columns) + rows + onConflict())
-                - added;
     }
 
     private String onConflict() {
