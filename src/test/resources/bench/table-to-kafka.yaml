@@ -11,7 +11,7 @@
     from:
       uri: timer:once?repeatCount=1&delay=0
       steps:
-        - to: "sql:select row_to_json(p)::text from purchases p?outputType=StreamList&rowMapperFactory=#text&dataSource=#database"
+        - to: "sql:select * from records?outputType=StreamList&rowMapperFactory=#text&dataSource=#database"
         - split:
             simple: "${collate(10000)}"
             streaming: true

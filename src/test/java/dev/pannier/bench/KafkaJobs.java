@@ -34,7 +34,7 @@ final class KafkaJobs implements Jobs {
                   uri: table:purchases
                   parameters: {url: "{{url}}"}
                   steps:
-                    - to: "topic:{{topic}}?format={{format:json}}"
+                    - to: "topic:{{topic}}?format={{format}}"
             """;
     private static final String FILL = """
             - route:
@@ -62,10 +62,24 @@ final class KafkaJobs implements Jobs {
                     - to: {uri: "table:purchases", parameters: {url: "{{url}}", mode: upsert}}
             """;
 
+    /** For stock Camel, PostgreSQL writes the records. */
+    private static final String PLAIN_RECORDS = "select row_to_json(p)::text from purchases p";
+
+    private static final String ENVELOPES = """
+            select '{"schema":{"type":"struct","fields":[{"type":"int64","optional":true,"field":"id"},\
+            {"type":"int64","optional":true,"field":"account"},\
+            {"type":"int64","optional":true,"name":"org.apache.kafka.connect.data.Timestamp","version":1,\
+            "parameters":{"pannier.type":"timestamp"},"field":"time"},\
+            {"type":"int32","optional":true,"name":"org.apache.kafka.connect.data.Date","version":1,"field":"purchase"},\
+            {"type":"string","optional":true,"field":"comment"}],"optional":false},"payload":' || row_to_json(p) || '}'
+            from (select id, account, (date_part('epoch', time) * 1000)::bigint as time,
+                purchase - date '1970-01-01' as purchase, comment from purchases) p""";
+
     @Override
     public List<Job> jobs(Bench bench) {
         return List.of(
-                new Job("kafka-postgres-to-topic", () -> toTopic(bench)),
+                new Job("kafka-postgres-to-topic", () -> toTopic(bench, "json")),
+                new Job("kafka-postgres-to-envelopes", () -> toTopic(bench, "connect-json")),
                 new Job("kafka-topic-to-files", () -> toFiles(bench)),
                 new Job("kafka-topic-to-postgres", () -> toTable(bench)));
     }
@@ -94,11 +108,12 @@ final class KafkaJobs implements Jobs {
         return Stream.concat(Stream.of(first), Arrays.stream(others)).toArray(String[]::new);
     }
 
-    private static List<Contender> toTopic(Bench bench) throws Exception {
+    private static List<Contender> toTopic(Bench bench, String format) throws Exception {
         KafkaBroker broker = broker(bench);
         PurchasesTable table = PurchasesTable.create(bench);
         table.fill(bench.purchases(Purchases.Version.BASE));
         String url = "url=" + table.url();
+        table.sql().execute("create view records as " + (format.equals("json") ? PLAIN_RECORDS : ENVELOPES));
         AtomicReference<String> topic = new AtomicReference<>();
         Contender.Action prepare = () -> {
             bench.clearWork();
@@ -115,7 +130,11 @@ final class KafkaJobs implements Jobs {
             return sum.toString();
         };
         return List.of(
-                new Contender("Pannier", prepare, () -> pannier(bench, TO_TOPIC, url, "topic=" + topic), result),
+                new Contender(
+                        "Pannier",
+                        prepare,
+                        () -> pannier(bench, TO_TOPIC, url, "topic=" + topic, "format=" + format),
+                        result),
                 new Contender(
                         "stock Camel",
                         prepare,
