@@ -9,12 +9,12 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-runtime</artifactId>
-      <version>4.3.2</version>
+      <version>4.4.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-json</artifactId>
-      <version>4.3.2</version>
+      <version>4.4.0</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -24,7 +24,7 @@
     <dependency>
       <groupId>io.debezium</groupId>
       <artifactId>debezium-connector-jdbc</artifactId>
-      <version>3.3.1.Final</version>
+      <version>3.6.0.Final</version>
     </dependency>
   </dependencies>
 </project>

@@ -174,7 +174,7 @@ final class CommitProtocol {
         Memo memo = engine.state().memo(run.routeId(), source.identity());
         try (Extract extract = source.open(new SourceReading(
                 active, tally, rejects, sink.repeat(source.extent()), sink, memo, shared, start, attempt))) {
-            if (extract == Extract.NOTHING) {
+            if (extract.equals(Extract.NOTHING)) {
                 return Optional.empty();
             }
             String range = extract.rangeName().orElseGet(() -> defaultRangeName(start));

@@ -67,7 +67,7 @@ record KafkaConnect(Bench bench, KafkaBroker broker) {
                 Files.write(pom, in.readAllBytes());
             }
             bench.shell(
-                    "mvn -B -q -f '" + pom + "' org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
+                    "mvn -B -q -f '" + pom + "' org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath"
                             + " '-Dmdep.outputFile=" + list + "'");
         }
         return Files.readString(list).strip();

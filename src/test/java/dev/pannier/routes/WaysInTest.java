@@ -100,17 +100,14 @@ class WaysInTest {
     }
 
     @Test
-    @EnabledIfSystemProperty(named = "pannier.test.newestJava", matches = ".+")
-    void theJarRunsOnTheNewestJavaWithoutAWarning() throws Exception {
+    void theJarLoadsItsNativeCodeWithoutAWarning() throws Exception {
         copySamples();
         Files.writeString(folder.resolve("routes/99-formats.yaml"), """
                 - from: {uri: "files:data/accounts.csv", steps: [to: "files:out/a.parquet", to: "files:out/a.jsonl.zst"]}
                 - from: {uri: "files:out/a.parquet", steps: [to: "files:out/a.csv.gz"]}
                 """);
 
-        String output = shell(
-                0,
-                System.getProperty("pannier.test.newestJava") + "/bin/java -jar " + JAR + " run routes/*.yaml --once");
+        String output = shell(0, "java -jar " + JAR + " run routes/*.yaml --once");
 
         assertThat(output.lines()).isNotEmpty().allMatch(line -> line.matches("[\\w-]+: done in .*"));
         assertLoaded(folder);

@@ -9,6 +9,6 @@ class MySqlTest extends MySqlContract {
     @Override
     TestDatabase open(Path folder) {
         String url = System.getProperty("pannier.test.mysql.url");
-        return new TestDatabase(url, url.replace("jdbc:mysql:", "jdbc:mariadb:") + "&allowPublicKeyRetrieval=true");
+        return new TestDatabase(url, url.replace("jdbc:mysql:", "jdbc:mariadb:") + "&sslMode=trust");
     }
 }

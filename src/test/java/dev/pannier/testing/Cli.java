@@ -15,8 +15,12 @@ import java.util.stream.Collectors;
 /** The real command line, as a process of its own in a working folder. */
 public final class Cli {
     private final Path folder;
-    private final List<String> jvmOptions = new ArrayList<>(
-            List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Xmx128m", "-Daws.disableEc2Metadata=true"));
+    private final List<String> jvmOptions = new ArrayList<>(List.of(
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-Xmx128m",
+            "--enable-native-access=ALL-UNNAMED",
+            "-Daws.disableEc2Metadata=true"));
     private final Map<String, String> environment = new HashMap<>();
 
     private String limits = "";

@@ -69,7 +69,7 @@ public final class MariaDbServer implements AutoCloseable {
     }
 
     private String url(String database) {
-        return "jdbc:mariadb://127.0.0.1:" + port() + "/" + database + "?user=root";
+        return "jdbc:mariadb://127.0.0.1:" + port() + "/" + database + "?sslMode=disable&user=root";
     }
 
     @Override

@@ -66,12 +66,12 @@ class StepsTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = ';', quoteCharacter = '#', textBlock = """
-            a|b|c d          ; a AS b, b AS a, c d as "x,y" ; ##                                  ; b|a|x,y
-            Unit Price|金額   ; ##                           ; lower, replace('[^a-z]', '_')       ; unit_price|__
-            C|c1|C1|c2|c|c3  ; ##                           ; lower, unique                       ; c|c1|c1_2|c2|c_2|c3
-            C|c|c_2          ; ##                           ; lower, unique                       ; c|c_3|c_2
-            abcdefX|abcdefY  ; ##                           ; truncate(6), unique('-', 0, 2, 8)   ; abcdef|abcde-01
+    @CsvSource(delimiter = ';', quoteCharacter = '~', textBlock = """
+            a|b|c d          ; a AS b, b AS a, c d as "x,y" ; ~~                                  ; b|a|x,y
+            Unit Price|金額   ; ~~                           ; lower, replace('[^a-z]', '_')       ; unit_price|__
+            C|c1|C1|c2|c|c3  ; ~~                           ; lower, unique                       ; c|c1|c1_2|c2|c_2|c3
+            C|c|c_2          ; ~~                           ; lower, unique                       ; c|c_3|c_2
+            abcdefX|abcdefY  ; ~~                           ; truncate(6), unique('-', 0, 2, 8)   ; abcdef|abcde-01
             """)
     void renames(String names, String columns, String rules, String expected) {
         assertThat(String.join(

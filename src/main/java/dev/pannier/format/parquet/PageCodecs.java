@@ -4,7 +4,7 @@ import com.github.luben.zstd.Zstd;
 import dev.pannier.format.Codecs;
 import dev.pannier.format.Compression;
 import dev.pannier.rows.ByteBuilder;
-import io.airlift.compress.lz4.Lz4Decompressor;
+import io.airlift.compress.v3.lz4.Lz4JavaDecompressor;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -59,7 +59,7 @@ final class PageCodecs {
                 Snappy.uncompressedLength(packed, from, count) == length
                         ? Snappy.uncompress(packed, from, count, page, 0)
                         : -1;
-            case LZ4_RAW -> new Lz4Decompressor().decompress(packed, from, count, page, 0, length);
+            case LZ4_RAW -> new Lz4JavaDecompressor().decompress(packed, from, count, page, 0, length);
             case ZSTD -> Zstd.decompressByteArray(page, 0, length, packed, from, count);
             default -> {
                 try (InputStream in = Codecs.expand(Compression.GZIP, new ByteArrayInputStream(packed, from, count))) {

@@ -24,18 +24,21 @@ final class MySqlDialect extends PortableDialect {
         settings.setProperty("tinyInt1isBit", "false");
         settings.setProperty("yearIsDateType", "false");
         String ownUrl = url.replaceFirst("^jdbc:mysql:", "jdbc:mariadb:");
-        if (!ownUrl.equals(url) && !url.matches("(?is).*[?&](sslMode|useSsl|allowPublicKeyRetrieval)=.*")) {
-            // As MySQL's own driver does, prefer TLS: the server's usual way to check a password needs it.
+        // As MySQL's own driver does, prefer TLS: the server's usual way to check a password needs it.
+        boolean prefersTls = !ownUrl.equals(url) && !url.matches("(?is).*[?&](sslMode|useSsl)=.*");
+        if (prefersTls) {
             settings.setProperty("sslMode", "trust");
-            try {
-                return connector.connect(ownUrl, settings);
-            } catch (SQLException e) {
-                if (!String.valueOf(e.getMessage()).contains("ssl not enabled")) {
-                    throw e;
-                }
-                settings.setProperty("sslMode", "disable");
+        }
+        try {
+            return connector.connect(ownUrl, settings);
+        } catch (SQLException e) {
+            if (!String.valueOf(e.getMessage()).contains("ssl not enabled")) {
+                throw e;
+            } else if (!prefersTls) {
+                throw new SQLException("the server offers no TLS; set sslMode=disable in the URL to do without");
             }
         }
+        settings.setProperty("sslMode", "disable");
         return connector.connect(ownUrl, settings);
     }
 

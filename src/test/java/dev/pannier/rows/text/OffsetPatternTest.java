@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class OffsetPatternTest {
     @ParameterizedTest
     @CsvSource(
-            quoteCharacter = '#',
+            quoteCharacter = '~',
             value = {
                 "yyyy-MM-dd HH:mm:ss.SSSSSS xx, UTC",
                 "yyyy-MM-dd HH:mm:ss.SSSSSS xx, America/St_Johns",

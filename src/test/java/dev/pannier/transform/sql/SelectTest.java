@@ -61,7 +61,7 @@ class SelectTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '#', textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             n * 3                                    | 0.30
             n / 8                                    | 0.0125
             7 / 2                                    | 3
@@ -122,7 +122,7 @@ class SelectTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '#', textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             hmac_sha256(a, 'hunter2')                 | add AS and a name
             hmac_sha256(a, 'hunter2') + 1 AS b        | needs a number
             hmac_sha256(a 'hunter2' 'hunter2') AS b   | cannot be read

@@ -119,7 +119,7 @@ class WhereTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', quoteCharacter = '#', textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             a >                    | sql cannot be read
             a > 1 b                | at b (line 1, column 7)
             a > 1; drop table x    | at ; (line 1, column 6)
