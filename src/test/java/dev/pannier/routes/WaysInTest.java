@@ -1,6 +1,7 @@
 package dev.pannier.routes;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.pannier.testing.PostgresServer;
 import dev.pannier.testing.S3Server;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -87,6 +89,24 @@ class WaysInTest {
                 "tar -xzf " + CHECKOUT
                         + "/target/pannier-*.tar.gz --strip-components=1 && bin/pannier run routes/*.yaml --once");
 
+        assertLoaded(folder);
+    }
+
+    @Test
+    void theLauncherMakesAClassArchiveThatTheNextRunCanUse() throws Exception {
+        copySamples();
+        String run = "PANNIER_CACHE=cache " + CHECKOUT + "/bin/pannier run routes/*.yaml --once";
+        shell(0, run);
+        await().atMost(Duration.ofMinutes(2))
+                .untilAsserted(() -> shell(0, "[ -f cache/*/classes.jsa ] && ! ls cache/*/*.all"));
+        shell(0, "rm -r out .pannier");
+
+        String output = shell(0, "JAVA_OPTS='-Xshare:on -Xlog:class+load:file=classes.log' " + run);
+
+        assertThat(output.lines()).isNotEmpty().allMatch(line -> line.matches("[\\w-]+: done in .*"));
+        assertThat(folder.resolve("classes.log"))
+                .content()
+                .contains("dev.pannier.cli.Main source: shared objects file");
         assertLoaded(folder);
     }
 
