@@ -81,7 +81,7 @@ final class FeedConsumer extends DefaultConsumer {
                 } else {
                     fire();
                 }
-            } catch (InterruptedException e) {
+            } catch (InterruptedException _) {
                 Thread.currentThread().interrupt();
             } catch (Exception e) {
                 reportFailure(e, Instant.now());

@@ -21,7 +21,7 @@ final class Monitoring {
 
     static Optional<Monitor> start(CamelContext context, Pannier pannier) {
         Settings settings = pannier.settings();
-        return settings.text(PORT).filter(port -> !settings.dryRun()).map(port -> {
+        return settings.text(PORT).filter(_ -> !settings.dryRun()).map(port -> {
             if (!port.matches("\\d{1,5}") || Integer.parseInt(port) > HIGHEST_PORT) {
                 throw new ConfigurationException(PORT + "=" + port + " is not a port number");
             }

@@ -82,7 +82,7 @@ public final class Pannier {
 
     private void install() {
 
-        context.addRoutePolicyFactory((camel, routeId, definition) -> tracker);
+        context.addRoutePolicyFactory((_, _, _) -> tracker);
         context.getCamelContextExtension().addInterceptStrategy(tracker);
         context.getCamelContextExtension().addInterceptStrategy(planner);
         context.getCamelContextExtension().addInterceptStrategy(new StockSteps());

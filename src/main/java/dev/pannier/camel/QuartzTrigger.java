@@ -32,7 +32,7 @@ final class QuartzTrigger {
         Endpoint endpoint = context.getEndpoint("quartz:pannier/" + new StreamKey(routeId, "", "").id(), all);
         serve(
                 job -> {
-                    Consumer consumer = endpoint.createConsumer(exchange -> job.run());
+                    Consumer consumer = endpoint.createConsumer(_ -> job.run());
                     ServiceHelper.startService(endpoint, consumer);
                     return () -> ServiceHelper.stopService(consumer);
                 },
@@ -77,7 +77,7 @@ final class QuartzTrigger {
                     return;
                 }
             }
-        } catch (InterruptedException e) {
+        } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }
     }

@@ -47,7 +47,7 @@ final class PropertyOptions {
         } catch (IOException | IllegalArgumentException e) {
             throw new ConfigurationException(file + " cannot be read as properties: " + e.getMessage(), e);
         }
-        properties.replaceAll((name, value) -> value.toString().replaceFirst("(?<=[^ ]) +\\z", ""));
+        properties.replaceAll((_, value) -> value.toString().replaceFirst("(?<=[^ ]) +\\z", ""));
         return properties;
     }
 }

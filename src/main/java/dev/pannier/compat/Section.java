@@ -141,7 +141,7 @@ public final class Section {
     /** The settings under a key, which are none if the key is absent. */
     public Section section(String key) {
         Object value = value(key);
-        return children.computeIfAbsent(key, unused -> List.of(child(key, name(key), value == null ? Map.of() : value)))
+        return children.computeIfAbsent(key, _ -> List.of(child(key, name(key), value == null ? Map.of() : value)))
                 .get(0);
     }
 
@@ -156,7 +156,7 @@ public final class Section {
         List<Setting> items = items(key);
         return children.computeIfAbsent(
                 key,
-                unused -> IntStream.range(0, items.size())
+                _ -> IntStream.range(0, items.size())
                         .mapToObj(i -> child(
                                 key, name(key) + "[" + i + "]", items.get(i).value()))
                         .toList());

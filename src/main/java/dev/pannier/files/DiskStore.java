@@ -47,7 +47,7 @@ public final class DiskStore extends Store {
         Map<String, Object> attributes;
         try {
             attributes = Files.readAttributes(path(location), ATTRIBUTES);
-        } catch (NoSuchFileException e) {
+        } catch (NoSuchFileException _) {
             return Optional.empty();
         }
         if (!Objects.equals(attributes.get("isRegularFile"), true)) {
@@ -197,7 +197,7 @@ public final class DiskStore extends Store {
                 placeWithoutReplacing(staged, target);
             }
             return true;
-        } catch (NoSuchFileException | FileAlreadyExistsException e) {
+        } catch (NoSuchFileException | FileAlreadyExistsException _) {
             return false;
         }
     }
@@ -218,7 +218,7 @@ public final class DiskStore extends Store {
         try {
             Files.createLink(target, staged);
             Files.deleteIfExists(staged);
-        } catch (UnsupportedOperationException | FileSystemException e) {
+        } catch (UnsupportedOperationException | FileSystemException _) {
             Files.move(staged, target);
         }
     }

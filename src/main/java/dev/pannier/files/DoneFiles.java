@@ -54,9 +54,7 @@ final class DoneFiles {
             Optional<StoredFile> done = doneFileOf(file, listing.folder());
             if (done.isPresent()) {
                 ready.add(file);
-                doneFiles
-                        .computeIfAbsent(done.get(), first -> new ArrayList<>())
-                        .add(file);
+                doneFiles.computeIfAbsent(done.get(), _ -> new ArrayList<>()).add(file);
             } else if (waiting.isEmpty()) {
                 waiting = "waiting for " + Locations.folder(file.location()) + nameFor(file);
             }

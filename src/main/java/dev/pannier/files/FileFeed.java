@@ -109,7 +109,7 @@ public final class FileFeed implements Feed {
             return declaredSchema();
         }
         List<FileInput> first = FileInput.of(store, listing.files().subList(0, 1), new Tally());
-        return Optional.of(format.read(first, row -> {}).schema());
+        return Optional.of(format.read(first, _ -> {}).schema());
     }
 
     /** Usually one run. After a failure there are more, which part the good files of an inbox from the bad. */

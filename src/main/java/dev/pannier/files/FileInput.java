@@ -58,7 +58,7 @@ final class FileInput implements Input {
         InputStream in;
         try {
             in = opener.get();
-        } catch (NoSuchFileException e) {
+        } catch (NoSuchFileException _) {
             throw StoreException.changed(file);
         }
         Fingerprint seen = new Fingerprint();

@@ -93,7 +93,7 @@ final class FileSource implements Source {
         }
         if (!skipsLoaded(reading.repeat())) {
             take(found.files());
-            return extract(found.files(), reading, inputs -> Map.of());
+            return extract(found.files(), reading, _ -> Map.of());
         }
         LoadedFiles loaded = new LoadedFiles(feed.store(), reading, feed.touched());
         List<StoredFile> files = loaded.missingFrom(found.files());

@@ -28,7 +28,7 @@ final class Finder {
     private final PathTemplate template;
     private final FileFeed.Options options;
     private final Predicate<String> movedAway;
-    private Predicate<String> wanted = location -> true;
+    private Predicate<String> wanted = _ -> true;
     private int most = Integer.MAX_VALUE;
     private volatile Optional<String> passedOver = Optional.empty();
 

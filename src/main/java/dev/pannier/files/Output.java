@@ -48,7 +48,7 @@ final class Output implements Closeable {
         this.load = load;
         if (load.run().dryRun()) {
             store.checkWritable(paths.folder());
-            staging = location -> new Nowhere();
+            staging = _ -> new Nowhere();
         } else {
             staging = store.stage(paths.folder(), tasks, leftovers);
         }

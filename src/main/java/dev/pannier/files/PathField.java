@@ -159,7 +159,7 @@ interface PathField {
             try {
                 Objects.requireNonNull(readers.get(type)).parse(text.array(), text.start(row), text.end(row), parsed);
                 return Optional.ofNullable(parsed.get(0));
-            } catch (BadValueException e) {
+            } catch (BadValueException _) {
                 return Optional.empty();
             }
         }

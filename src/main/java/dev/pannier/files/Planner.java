@@ -71,7 +71,7 @@ final class Planner {
                                 Objects.requireNonNull(tokens.get(file.location()))))
                         .toList(),
                 surplus.stream().map(store::absolute).toList(),
-                options.doneFile().filter(name -> marksDone).map(name -> store.absolute(paths.folder() + name)),
+                options.doneFile().filter(_ -> marksDone).map(name -> store.absolute(paths.folder() + name)),
                 staging);
     }
 

@@ -76,7 +76,7 @@ final class RowPaths {
                 if (series == null) {
                     continue;
                 }
-                group = bySeries.computeIfAbsent(series, first -> new Group());
+                group = bySeries.computeIfAbsent(series, _ -> new Group());
                 byKey.put(ByteBuffer.wrap(key.toByteArray()), group);
             }
             group.add(row);

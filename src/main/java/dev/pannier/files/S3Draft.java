@@ -77,7 +77,7 @@ final class S3Draft implements Store.Draft {
         tasks.start(() -> {
             try {
                 // If the upload could not be created, the task that tried reports why.
-                if (upload.handle((created, failure) -> failure == null).join()) {
+                if (upload.handle((_, failure) -> failure == null).join()) {
                     RequestBody body =
                             RequestBody.fromContentProvider(full::read, full.size(), "application/octet-stream");
                     upload.join().send(number, body, full.size());

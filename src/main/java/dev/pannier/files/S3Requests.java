@@ -82,7 +82,7 @@ final class S3Requests {
 
     /** The verb completes "cannot ... LOCATION". */
     <T> T send(String verb, String location, long bytes, Request<T> request) throws IOException {
-        return sendUnless(refusal -> false, verb, location, bytes, request).orElseThrow();
+        return sendUnless(_ -> false, verb, location, bytes, request).orElseThrow();
     }
 
     /**

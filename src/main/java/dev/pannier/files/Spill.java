@@ -61,7 +61,7 @@ final class Spill implements Closeable {
                 column.writeBinary(row, encoded);
             }
         }
-        return () -> add(chains.computeIfAbsent(series, first -> new Chain()), encoded);
+        return () -> add(chains.computeIfAbsent(series, _ -> new Chain()), encoded);
     }
 
     /** A row keeps its place, since the format may yet reject it. */

@@ -81,7 +81,7 @@ final class Tasks implements AutoCloseable {
     private void acquire(int places) throws IOException {
         try {
             free.acquire(places);
-        } catch (InterruptedException e) {
+        } catch (InterruptedException _) {
             throw stopped();
         }
         Throwable thrown = failure.get();
@@ -99,7 +99,7 @@ final class Tasks implements AutoCloseable {
     static void pause(Duration time) throws InterruptedIOException {
         try {
             Thread.sleep(time.toMillis());
-        } catch (InterruptedException e) {
+        } catch (InterruptedException _) {
             throw stopped();
         }
     }

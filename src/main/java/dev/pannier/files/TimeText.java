@@ -72,7 +72,7 @@ final class TimeText {
         };
         try {
             return sample != null && !text(sample).isEmpty();
-        } catch (DateTimeException e) {
+        } catch (DateTimeException _) {
             return false;
         }
     }

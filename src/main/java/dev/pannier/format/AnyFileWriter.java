@@ -76,7 +76,7 @@ public final class AnyFileWriter implements FileWriter {
     private TextEncoder jsonLines(Schema schema) {
         JsonRowWriter json = new JsonRowWriter(schema);
         byte[] lineEnd = options.lineEnd().text().getBytes(StandardCharsets.UTF_8);
-        return (batch, out, faults) -> {
+        return (batch, out, _) -> {
             for (int row = 0; row < batch.size(); row++) {
                 json.write(batch, row, out);
                 out.write(lineEnd);

@@ -54,7 +54,7 @@ public final class Backlog<T> {
                 output.write(piece.get());
             } catch (ExecutionException e) {
                 throw new IOException("could not encode part of the file", e);
-            } catch (InterruptedException e) {
+            } catch (InterruptedException _) {
                 throw new InterruptedIOException("the run was stopped");
             }
         }

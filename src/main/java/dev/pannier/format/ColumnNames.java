@@ -19,7 +19,7 @@ public final class ColumnNames {
     public ColumnNames(List<String> names) {
         this.names = names;
         for (int i = 0; i < names.size(); i++) {
-            exact.computeIfAbsent(names.get(i), name -> new ArrayList<>()).add(i);
+            exact.computeIfAbsent(names.get(i), _ -> new ArrayList<>()).add(i);
         }
     }
 
@@ -31,7 +31,7 @@ public final class ColumnNames {
         }
         if (loose.isEmpty()) {
             for (int i = 0; i < names.size(); i++) {
-                loose.computeIfAbsent(loosely(names.get(i)), key -> new ArrayList<>())
+                loose.computeIfAbsent(loosely(names.get(i)), _ -> new ArrayList<>())
                         .add(i);
             }
         }

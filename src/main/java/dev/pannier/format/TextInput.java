@@ -64,7 +64,7 @@ public final class TextInput extends Reader {
                     throw undecodable(line);
                 }
             }
-        } catch (CharacterCodingException e) {
+        } catch (CharacterCodingException _) {
             throw undecodable(line + seen);
         }
         return chars.subSequence(0, length).toString();
@@ -87,7 +87,7 @@ public final class TextInput extends Reader {
                     chars.get();
                 }
             }
-        } catch (CharacterCodingException e) {
+        } catch (CharacterCodingException _) {
             throw undecodable(line);
         }
     }

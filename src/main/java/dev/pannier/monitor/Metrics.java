@@ -108,6 +108,6 @@ final class Metrics implements RunListener {
     private AtomicLong gauge(String name, String route) {
         return gauges.computeIfAbsent(
                 List.of(name, route),
-                key -> Objects.requireNonNull(registry.gauge(name, Tags.of("route", route), new AtomicLong())));
+                _ -> Objects.requireNonNull(registry.gauge(name, Tags.of("route", route), new AtomicLong())));
     }
 }

@@ -96,7 +96,7 @@ public final class Batches {
 
     /** Sends every batch to one writer in source order, using all cores. No thread outlives the call. */
     public void drain(BatchWriter<?> writer) throws IOException {
-        new Pump(List.of(() -> new Concatenation(splits.iterator())), mapper, split -> writer).run();
+        new Pump(List.of(() -> new Concatenation(splits.iterator())), mapper, _ -> writer).run();
     }
 
     /** Sends each split to a writer of its own, a few splits at a time. No thread outlives the call. */

@@ -70,7 +70,7 @@ final class Pump {
             while (thread.isAlive()) {
                 try {
                     thread.join();
-                } catch (InterruptedException e) {
+                } catch (InterruptedException _) {
                     fail(new InterruptedIOException("the run was stopped"));
                     threads.forEach(Thread::interrupt);
                 }
@@ -83,7 +83,7 @@ final class Pump {
             for (Move move = nextMove(); move != null; move = nextMove()) {
                 move.make();
             }
-        } catch (InterruptedException e) {
+        } catch (InterruptedException _) {
             fail(new InterruptedIOException("the run was stopped"));
         } catch (IOException | RuntimeException | Error e) {
             fail(e);

@@ -15,7 +15,7 @@ public final class RowFaults {
 
     /** Notes that this row of {@code values} is bad; the reason reads on from the value. A row's first fault is kept. */
     public void add(int row, String column, Vector values, String reason) {
-        faults.computeIfAbsent(row, bad -> batch.badRow(row, column, ValuePrinter.text(values, row), reason));
+        faults.computeIfAbsent(row, _ -> batch.badRow(row, column, ValuePrinter.text(values, row), reason));
     }
 
     public boolean has(int row) {

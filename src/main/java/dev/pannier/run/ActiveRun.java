@@ -141,7 +141,7 @@ public final class ActiveRun {
     /** Two branches that shared a position would each take the other's commit for its own, and skip rows. */
     synchronized void claim(StreamKey stream, Rows rows, Sink sink) {
         Passage passage = new Passage(rows, sink);
-        if (!streams.computeIfAbsent(stream, key -> passage).equals(passage)) {
+        if (!streams.computeIfAbsent(stream, _ -> passage).equals(passage)) {
             throw new ConfigurationException("two steps of this route write to " + sink.describe(run)
                     + " and cannot share its position; join them into one, or give each a route of its own");
         }

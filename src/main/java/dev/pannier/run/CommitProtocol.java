@@ -99,7 +99,7 @@ final class CommitProtocol {
     private void refuseSharedTarget() {
         if (source.isOneOfSeveral() && source.extent() == Extent.WHOLE && sink.overwrites()) {
             Map<String, String> others = new HashMap<>(run.variables());
-            others.replaceAll((name, value) -> value + "2");
+            others.replaceAll((_, value) -> value + "2");
             if (sink.identity(run.withVariables(others)).equals(stream.sink())) {
                 throw new ConfigurationException(
                         "each of the source's tables would take the place of the one before in " + sink.describe(run)
@@ -348,7 +348,7 @@ final class CommitProtocol {
     private static void pause(long millis, TransientException failure) {
         try {
             Thread.sleep(millis);
-        } catch (InterruptedException e) {
+        } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
             throw failure;
         }

@@ -48,7 +48,7 @@ public final class Engine {
 
     /** Takes the route's lock, first waiting for any run of the route in this process. */
     StateStore.Lock lock(String routeId) {
-        Semaphore turn = turns.computeIfAbsent(routeId, id -> new Semaphore(1, true));
+        Semaphore turn = turns.computeIfAbsent(routeId, _ -> new Semaphore(1, true));
         turn.acquireUninterruptibly();
         try {
             StateStore.Lock lock = state.lock(routeId);

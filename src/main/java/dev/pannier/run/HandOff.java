@@ -147,7 +147,7 @@ final class HandOff implements FleetingSink {
         while (!condition.getAsBoolean()) {
             try {
                 wait();
-            } catch (InterruptedException e) {
+            } catch (InterruptedException _) {
                 throw new PannierException("the run was stopped", new InterruptedIOException());
             }
         }

@@ -20,7 +20,7 @@ public final class PrivateFiles {
         createFolder(file.toAbsolutePath().resolveSibling(""));
         try {
             return Files.createFile(file, permissions(file, "rw-------"));
-        } catch (FileAlreadyExistsException e) {
+        } catch (FileAlreadyExistsException _) {
             return file;
         }
     }

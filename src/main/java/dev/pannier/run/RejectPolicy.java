@@ -8,7 +8,7 @@ import java.util.function.Function;
 
 /** How many bad rows a run may have, and where they are kept. */
 public final class RejectPolicy {
-    public static final RejectPolicy NONE_ALLOWED = of("0", run -> Optional.empty());
+    public static final RejectPolicy NONE_ALLOWED = of("0", _ -> Optional.empty());
 
     private static final BigDecimal HUNDRED = BigDecimal.valueOf(100);
 

@@ -117,7 +117,7 @@ public final class JdbcStateStore implements StateStore, AutoCloseable {
                 return new Stored(Map.of(), false, Optional.empty());
             }
             Header header = headers.get(0);
-            rewindsSeen.compute(id, (key, before) -> header.rewinds() == 0 ? null : header.rewinds());
+            rewindsSeen.compute(id, (_, _) -> header.rewinds() == 0 ? null : header.rewinds());
             return new Stored(new StoredStream(session, id).marks(), header.keptInSink(), header.rewind());
         });
     }

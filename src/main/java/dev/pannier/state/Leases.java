@@ -104,7 +104,7 @@ final class Leases implements RouteLocks {
     private void pause() {
         try {
             Thread.sleep(beatMillis);
-        } catch (InterruptedException e) {
+        } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
             throw new RouteBusyException();
         }

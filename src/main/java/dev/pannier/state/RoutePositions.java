@@ -95,7 +95,7 @@ public final class RoutePositions {
 
     /** Has the next run start from the very beginning. Commits go on being counted, so no output's name is reused. */
     public void reset(List<Stream> streams) {
-        change(streams, (stream, stored) -> {
+        change(streams, (_, stored) -> {
             stored.rewind(Map.of());
             stored.clearLedger();
         });

@@ -30,7 +30,7 @@ record Session(Connection connection) {
     }
 
     boolean finds(String sql, @Nullable Object... parameters) throws SQLException {
-        return !query(sql, row -> true, parameters).isEmpty();
+        return !query(sql, _ -> true, parameters).isEmpty();
     }
 
     int update(String sql, @Nullable Object... parameters) throws SQLException {

@@ -73,7 +73,7 @@ final class StateTables {
     private static boolean exists(Session session, String table) {
         try {
             return session.finds("select count(*) from " + table + " where 1 = 0");
-        } catch (SQLException e) {
+        } catch (SQLException _) {
             return false;
         }
     }

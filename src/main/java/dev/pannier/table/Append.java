@@ -22,7 +22,7 @@ public final class Append extends Mode {
     @Override
     void write(Batches input, TableLoad load) throws IOException, SQLException {
         if (load.mayInsertDirectly()) {
-            long rows = Intake.pour(input, first -> {
+            long rows = Intake.pour(input, _ -> {
                 load.begin();
                 return load.destination(Inserter.Into.TABLE);
             });

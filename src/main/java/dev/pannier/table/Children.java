@@ -26,7 +26,7 @@ final class Children {
      * @param survives which rows stay, for a table that refers to itself
      */
     void refuseToOrphan(Clause doomed, Clause survives) throws SQLException {
-        if (load.hiddenChild().isPresent() && session.first(doomed, row -> true).isPresent()) {
+        if (load.hiddenChild().isPresent() && session.first(doomed, _ -> true).isPresent()) {
             throw new PannierException("nothing was written, since this load would delete rows of "
                     + load.target().name() + " and with them any that refer to those in "
                     + load.hiddenChild().get());

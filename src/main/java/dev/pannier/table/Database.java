@@ -80,7 +80,7 @@ public final class Database {
 
     /** The name stands for the data source in messages and positions, so it must be the same in every process. */
     public static Database of(DataSource source, String name) {
-        return new Database(name, (access, timeout) -> source.getConnection(), CONNECT_TIMEOUT);
+        return new Database(name, (_, _) -> source.getConnection(), CONNECT_TIMEOUT);
     }
 
     public Database withConnectTimeout(Duration timeout) {

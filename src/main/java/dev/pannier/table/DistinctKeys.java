@@ -60,7 +60,7 @@ final class DistinctKeys {
     private void mark(long value) {
         if (value >> PAGE_BITS != pageNumber) {
             pageNumber = value >> PAGE_BITS;
-            page = pages.computeIfAbsent(pageNumber, unseen -> new long[(1 << PAGE_BITS) / Long.SIZE]);
+            page = pages.computeIfAbsent(pageNumber, _ -> new long[(1 << PAGE_BITS) / Long.SIZE]);
             if (pages.size() > MOST_PAGES) {
                 overflowed = true;
                 pages.clear();

@@ -40,7 +40,7 @@ final class Drivers {
                 return (Driver) loader.loadClass(bundled).getConstructor().newInstance();
             }
             return offered(url, loader).orElseThrow(() -> missing(scheme, folder));
-        } catch (ClassNotFoundException e) {
+        } catch (ClassNotFoundException _) {
             throw missing(scheme, folder);
         } catch (ReflectiveOperationException | IOException | ServiceConfigurationError | LinkageError e) {
             throw new ConfigurationException("the driver for jdbc:" + scheme + ": could not be loaded: " + e, e);
@@ -73,7 +73,7 @@ final class Drivers {
                 urls.add(jar.toUri().toURL());
             }
         }
-        return LOADERS.computeIfAbsent(jars, unseen -> new URLClassLoader(urls.toArray(URL[]::new), own));
+        return LOADERS.computeIfAbsent(jars, _ -> new URLClassLoader(urls.toArray(URL[]::new), own));
     }
 
     private static ConfigurationException missing(String scheme, Path folder) {

@@ -80,8 +80,7 @@ record Leftovers(Consumer<String> state) {
     private static boolean hasNoRow(Session session, TableName table, String condition) throws SQLException {
         session.awaitTurn(table);
         return session.first(
-                        Clause.of("SELECT 1 FROM " + session.dialect().quote(table) + " WHERE " + condition),
-                        row -> true)
+                        Clause.of("SELECT 1 FROM " + session.dialect().quote(table) + " WHERE " + condition), _ -> true)
                 .isEmpty();
     }
 }

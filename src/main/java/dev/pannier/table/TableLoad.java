@@ -110,8 +110,7 @@ final class TableLoad {
     }
 
     boolean isEmpty() throws SQLException {
-        return session.first(Clause.of("SELECT 1 FROM " + tableSql), row -> true)
-                .isEmpty();
+        return session.first(Clause.of("SELECT 1 FROM " + tableSql), _ -> true).isEmpty();
     }
 
     /** True if the database will not be the one to refuse a repeated key. */
@@ -125,12 +124,12 @@ final class TableLoad {
     }
 
     Intake.Destination destination(Inserter.Into into) throws SQLException {
-        return new Intake.Destination(session.inserter(tableSql, target.columns(), into), batch -> {});
+        return new Intake.Destination(session.inserter(tableSql, target.columns(), into), _ -> {});
     }
 
     Staging stage(Batches input) throws IOException, SQLException {
         Staging staging = new Staging(this, "stage");
-        Intake.pour(input, first -> staging.destination());
+        Intake.pour(input, _ -> staging.destination());
         return staging;
     }
 

@@ -46,7 +46,7 @@ record Target(
         Table table = shaped.table();
         Mode mode = write.mode();
         int flag = mode.deleteFlag()
-                .filter(name -> input.size() > 0)
+                .filter(_ -> input.size() > 0)
                 .map(name -> input.require(name, "deleteFlag"))
                 .orElse(-1);
         List<TableColumn> columns = new ArrayList<>();

@@ -67,7 +67,7 @@ public final class Truncate extends Mode {
                         })
                         .drain(spool);
                 empty(rows.get(), load);
-                Intake.pour(spool.batches(), first -> load.destination(Inserter.Into.TRUNCATED_TABLE));
+                Intake.pour(spool.batches(), _ -> load.destination(Inserter.Into.TRUNCATED_TABLE));
             }
         } else {
             Staging staging = load.stage(input);

@@ -44,7 +44,7 @@ public final class Window {
         Matcher last = LAST.matcher(text.equals("this month") ? "last 1 month" : text);
         Matcher between = BETWEEN.matcher(text);
         if (text.equals("input")) {
-            return today -> Optional.empty();
+            return _ -> Optional.empty();
         } else if (last.matches()) {
             int earlier = Integer.parseInt(last.group(1)) - 1;
             boolean inDays = last.group(2).equals("day");
@@ -59,7 +59,7 @@ public final class Window {
             if (days.last().isBefore(days.first())) {
                 throw new ConfigurationException("window=" + text + " ends before it starts");
             }
-            return today -> Optional.of(days);
+            return _ -> Optional.of(days);
         }
         throw new ConfigurationException("window=" + text + " is not a window. Write last 7 days, this month,"
                 + " last 3 months, 2024-03-01..2024-03-07, or input for the days that the input holds");

@@ -99,7 +99,7 @@ final class WindowScope {
             try {
                 return LocalDate.parse(value.substring(0, Math.min(DAY_LENGTH, value.length())))
                         .toEpochDay();
-            } catch (DateTimeException e) {
+            } catch (DateTimeException _) {
                 throw fault(
                         batch,
                         values,
@@ -167,7 +167,7 @@ final class WindowScope {
     private boolean hasRows(long first, long last, Clause condition) throws SQLException {
         Clause rows = load.rowsWhere(between(first, last).and(condition), "T");
         return load.session()
-                .first(Clause.of("SELECT 1 FROM ", rows), row -> true)
+                .first(Clause.of("SELECT 1 FROM ", rows), _ -> true)
                 .isPresent();
     }
 

@@ -147,7 +147,7 @@ final class Brokers implements AutoCloseable {
         Offsets offsets = new Offsets();
         if (!partitions.isEmpty()) {
             Map<TopicPartition, OffsetSpec> wanted =
-                    partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which));
+                    partitions.stream().collect(Collectors.toMap(partition -> partition, _ -> which));
             answer(
                             "topic " + partitions.iterator().next().topic(),
                             admin().listOffsets(wanted, new ListOffsetsOptions(level))

@@ -146,7 +146,7 @@ final class ConnectValues {
         try {
             digits = new BigInteger(Base64.getDecoder()
                     .decode(Arrays.copyOfRange(json.array(), json.start(row) + 1, json.end(row) - 1)));
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException _) {
             throw new BadValueException("is not a decimal in Base64");
         }
         if (digits.bitLength() < Long.SIZE) {

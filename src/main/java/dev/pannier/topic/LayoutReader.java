@@ -36,7 +36,7 @@ final class LayoutReader {
         for (Column column : declared.columns()) {
             Optional<ConnectSchema.Field> field = layout.fields().isEmpty()
                     ? Optional.of(ConnectSchema.Field.of(column))
-                            .filter(own ->
+                            .filter(_ ->
                                     options.decodes(layout) && column.spelling().pattern() == null)
                     : fieldOf(column, layout);
             if (field.isPresent() && isEncoded(field.get())) {
@@ -55,7 +55,7 @@ final class LayoutReader {
         for (Column column : all.columns()) {
             int index = names.indexOf(column.name());
             if (index < 0) {
-                outputs.add((batch, faults) -> nulls(column.type(), batch.size()));
+                outputs.add((batch, _) -> nulls(column.type(), batch.size()));
             } else if (layout.fields().isEmpty()) {
                 addPlain(own.column(index), column);
             } else if (isEncoded(layout.fields().get(index))) {

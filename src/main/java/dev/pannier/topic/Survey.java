@@ -29,7 +29,7 @@ final class Survey {
     void add(Batch records) {
         empty = false;
         for (Sorting.Pile pile : new Sorting(options, records).piles()) {
-            JsonShape shape = layouts.computeIfAbsent(pile.layout(), layout -> new JsonShape());
+            JsonShape shape = layouts.computeIfAbsent(pile.layout(), _ -> new JsonShape());
             if (options.columns().isEmpty() && pile.layout().fields().isEmpty()) {
                 shape.add(pile.objects());
             }

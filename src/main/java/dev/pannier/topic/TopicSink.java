@@ -220,7 +220,7 @@ public final class TopicSink implements Sink {
         private static String host() {
             try {
                 return InetAddress.getLocalHost().getHostName();
-            } catch (UnknownHostException e) {
+            } catch (UnknownHostException _) {
                 return UUID.randomUUID().toString();
             }
         }

@@ -25,7 +25,7 @@ public final class DiscardSink implements FleetingSink {
 
     @Override
     public Staged stage(Batches input, Load load, Consumer<String> leftovers) throws IOException {
-        input.drainSplits(split -> new BatchWriter<Integer>() {
+        input.drainSplits(_ -> new BatchWriter<Integer>() {
             @Override
             public Integer prepare(Batch batch) {
                 return batch.size();

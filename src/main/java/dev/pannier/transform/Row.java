@@ -80,7 +80,7 @@ public final class Row {
         Spelling spelling = values.type().untyped() ? schema.column(lastRead).spelling() : Spelling.USUAL;
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
         Vector parsed = Vector.of(type, 1);
-        parsers.computeIfAbsent(new Column(column, type), unused -> ValueParser.of(type, spelling))
+        parsers.computeIfAbsent(new Column(column, type), _ -> ValueParser.of(type, spelling))
                 .parse(bytes, 0, bytes.length, parsed);
         return parsed.get(0);
     }

@@ -86,7 +86,7 @@ public record Throttle(long rowsPerSecond, long bytesPerSecond, Duration logEver
             sent = to;
             try {
                 TimeUnit.NANOSECONDS.sleep(meter.reserve(seconds(portion)));
-            } catch (InterruptedException e) {
+            } catch (InterruptedException _) {
                 throw new InterruptedIOException("the run was stopped");
             }
             meter.count(portion.size(), bytes(portion));

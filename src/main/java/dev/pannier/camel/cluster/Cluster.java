@@ -55,7 +55,7 @@ public final class Cluster implements AutoCloseable {
     public AutoCloseable follow(Plan plan, Runnable run) throws SchedulerException {
         Scheduler scheduler = newScheduler(new StreamKey(plan.routeId(), "", "").id());
         try {
-            scheduler.setJobFactory((firing, ignored) -> context -> run.run());
+            scheduler.setJobFactory((_, _) -> _ -> run.run());
             storeDespiteDeadlocks(plan, scheduler);
             scheduler.start();
         } catch (SchedulerException | RuntimeException e) {
@@ -95,7 +95,7 @@ public final class Cluster implements AutoCloseable {
                 .build();
         try {
             scheduler.scheduleJob(job, trigger);
-        } catch (ObjectAlreadyExistsException e) {
+        } catch (ObjectAlreadyExistsException _) {
             Trigger stored = scheduler.getTrigger(trigger.getKey());
             if (stored == null
                     || !trigger.getDescription().equals(stored.getDescription())

@@ -61,7 +61,7 @@ final class QuartzTables {
     private static boolean exists(Connection connection, String table) {
         try (Statement statement = connection.createStatement()) {
             return statement.execute("select 1 from " + table + " where 1 = 0");
-        } catch (SQLException e) {
+        } catch (SQLException _) {
             return false;
         }
     }

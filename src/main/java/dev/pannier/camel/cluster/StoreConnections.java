@@ -92,7 +92,7 @@ final class StoreConnections implements AutoCloseable {
     private static boolean works(Connection connection) {
         try {
             return connection.isValid(CHECK_SECONDS);
-        } catch (SQLException e) {
+        } catch (SQLException _) {
             return false;
         }
     }

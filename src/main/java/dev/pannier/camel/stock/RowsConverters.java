@@ -29,26 +29,21 @@ public final class RowsConverters {
     public static void register(CamelContext context) {
         TypeConverterRegistry registry = context.getTypeConverterRegistry();
         registry.addTypeConverter(
-                InputStream.class,
-                Rows.class,
-                new SimpleTypeConverter(false, (type, exchange, rows) -> csv((Rows) rows)));
+                InputStream.class, Rows.class, new SimpleTypeConverter(false, (_, _, rows) -> csv((Rows) rows)));
         registry.addTypeConverter(
                 String.class,
                 Row.class,
-                new SimpleTypeConverter(
-                        false, (type, exchange, row) -> json((Row) row).toString()));
+                new SimpleTypeConverter(false, (_, _, row) -> json((Row) row).toString()));
         registry.addTypeConverter(
                 byte[].class,
                 Row.class,
-                new SimpleTypeConverter(
-                        false, (type, exchange, row) -> json((Row) row).toByteArray()));
+                new SimpleTypeConverter(false, (_, _, row) -> json((Row) row).toByteArray()));
         registry.addTypeConverter(
                 InputStream.class,
                 Row.class,
                 new SimpleTypeConverter(
                         false,
-                        (type, exchange, row) ->
-                                new ByteArrayInputStream(json((Row) row).toByteArray())));
+                        (_, _, row) -> new ByteArrayInputStream(json((Row) row).toByteArray())));
     }
 
     /**

@@ -61,7 +61,7 @@ public final class ConnectFile {
     public void translate(Optional<ConnectFile> worker) {
         Map<String, Setting> all = new LinkedHashMap<>(settings);
         for (String converter : List.of("key.converter", "value.converter")) {
-            worker.filter(unused -> !settings.containsKey(converter))
+            worker.filter(_ -> !settings.containsKey(converter))
                     .ifPresent(defaults -> defaults.settings.forEach((key, setting) -> {
                         if (key.startsWith(converter)) {
                             all.putIfAbsent(key, setting);

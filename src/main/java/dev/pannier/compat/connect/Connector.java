@@ -179,7 +179,7 @@ final class Connector {
                     "topics", "lists several topics for one file; give each a connector and a file of its own");
         }
         translation.note("each record is written as a line of JSON, where Kafka Connect writes Struct{...}");
-        eachTopic((topic, source) -> {
+        eachTopic((_, source) -> {
             source.with("tombstones", "skip");
             return List.of(file.map(path -> new Address("files:" + path).with("ifExists", "append"))
                     .orElse(new Address("rows:print"))

@@ -94,7 +94,7 @@ final class JdbcSource {
 
     private String qualified(String table) {
         Optional<String> schema = config.text("schema.pattern")
-                .or(() -> config.text("catalog.pattern").filter(unused -> isMySql()));
+                .or(() -> config.text("catalog.pattern").filter(_ -> isMySql()));
         if (schema.filter(name -> name.contains("%")).isPresent()) {
             throw config.problem("schema.pattern", "must name one schema");
         }
@@ -154,7 +154,7 @@ final class JdbcSource {
                             : config.required("incrementing.column.name"));
         }
         Optional<String> initial = config.number("timestamp.initial")
-                .filter(unused -> mode.startsWith("timestamp"))
+                .filter(_ -> mode.startsWith("timestamp"))
                 .map(millis -> millis < 0 ? Instant.now().truncatedTo(ChronoUnit.MILLIS) : Instant.ofEpochMilli(millis))
                 .map(Instant::toString);
         String property = Translation.propertyName(id) + ".startAfter";

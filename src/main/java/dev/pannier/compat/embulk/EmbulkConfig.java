@@ -105,7 +105,7 @@ public final class EmbulkConfig {
                             .toString(),
                     in.texts("last_record")));
         }
-        return saved.filter(unused -> keepsPath).map(found -> Resumption.ofPath(translation.name(), found));
+        return saved.filter(_ -> keepsPath).map(found -> Resumption.ofPath(translation.name(), found));
     }
 
     private Map<String, Setting> read(ZonedDateTime now, Map<String, String> environment) {

@@ -57,7 +57,7 @@ final class Parsers {
         String newline = parser.choice("newline", "CRLF", LINE_ENDS);
         if (type.equals("csv")) {
             csv();
-            source.withAny("lineEndInField", Optional.of(newline).filter(unused -> keepsLineBreaks));
+            source.withAny("lineEndInField", Optional.of(newline).filter(_ -> keepsLineBreaks));
         } else {
             json();
         }
@@ -152,7 +152,7 @@ final class Parsers {
                 spelling = new Spelling(pattern, zone);
                 printed = column.known("format").orElse(Times.USUAL_OUTPUT);
                 onDefaultDate(column, name, pattern)
-                        .ifPresent(sql -> dated.computeIfAbsent(zone, unused -> new LinkedHashMap<>())
+                        .ifPresent(sql -> dated.computeIfAbsent(zone, _ -> new LinkedHashMap<>())
                                 .put(name, sql));
             }
             if (!key.equals(name)) {
@@ -186,7 +186,7 @@ final class Parsers {
         boolean timeOnly = !pattern.startsWith("epoch")
                 && !pattern.replaceAll("'[^']*'", "").matches(".*[yuMdD].*");
         return Optional.of(Quote.name(name))
-                .filter(unused -> timeOnly && !date.equals("1970-01-01"))
+                .filter(_ -> timeOnly && !date.equals("1970-01-01"))
                 .map(value -> "CAST(" + Quote.text(date + " ") + " || CAST(" + value + " AS time) AS instant)");
     }
 }

@@ -161,7 +161,7 @@ final class TableInput {
         ZoneId zone = Times.zone(option, "timezone", usualZone);
         Optional<String> pattern = option.translated("timestamp_format", Times::printing)
                 .or(() -> Optional.of("yyyy-MM-dd HH:mm:ss")
-                        .filter(unused -> "timestamp".equals(kind) || "instant".equals(kind)));
+                        .filter(_ -> "timestamp".equals(kind) || "instant".equals(kind)));
         if (wanted.equals("string") && pattern.isPresent() && !read.equals("string")) {
             return Optional.of(
                     "format_time(" + value + ", " + Quote.text(pattern.get()) + ", " + Quote.text(zone) + ")");

@@ -147,7 +147,7 @@ final class TableOutput {
     /** Each plugin has its own words for the table's row and the incoming one, which are T and S here. */
     private String qualified(String expression, Set<String> columns) {
         Matcher part = RULE_PART.matcher(expression);
-        return part.replaceAll(unused -> {
+        return part.replaceAll(_ -> {
             String table = part.group("table");
             String column = part.group("column");
             String result = part.group();
@@ -221,8 +221,7 @@ final class TableOutput {
         return Stream.of("date", "time")
                 .filter(part -> valueType.equals(part) || sqlType.matches(part + "\\b.*"))
                 .findFirst()
-                .or(() -> Optional.of("timestamp")
-                        .filter(unused -> ownZone && !sqlType.matches(".*(tz|with time zone).*")))
+                .or(() -> Optional.of("timestamp").filter(_ -> ownZone && !sqlType.matches(".*(tz|with time zone).*")))
                 .map(part -> "CAST(" + value + " AS " + part + ")");
     }
 }

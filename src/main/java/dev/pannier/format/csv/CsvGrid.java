@@ -67,7 +67,7 @@ final class CsvGrid implements Grid {
         if (dialect != null) {
             try {
                 return dialect.read(into);
-            } catch (CharacterCodingException e) {
+            } catch (CharacterCodingException _) {
                 throw text.undecodable(dialect.line());
             }
         }

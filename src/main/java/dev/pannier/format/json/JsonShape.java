@@ -52,9 +52,9 @@ public final class JsonShape {
             for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
                 own.put(key, next(parser));
             }
-            own.forEach((key, seen) -> keys.computeIfAbsent(key, name -> EnumSet.noneOf(Seen.class))
-                    .addAll(seen));
-        } catch (IOException e) {
+            own.forEach((key, seen) ->
+                    keys.computeIfAbsent(key, _ -> EnumSet.noneOf(Seen.class)).addAll(seen));
+        } catch (IOException _) {
             return false;
         }
         if (keys.size() > ColumnNames.MAX_COLUMNS) {

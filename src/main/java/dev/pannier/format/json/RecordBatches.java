@@ -55,7 +55,7 @@ final class RecordBatches implements BatchReader {
                 values.endValue();
                 lines.addLong(line);
             }
-        } catch (CharacterCodingException e) {
+        } catch (CharacterCodingException _) {
             throw text.undecodable(records.line());
         } catch (JsonProcessingException e) {
             throw failure("the text is not JSON: " + JsonText.reason(e), e);

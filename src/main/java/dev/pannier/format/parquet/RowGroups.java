@@ -181,7 +181,7 @@ final class RowGroups implements BatchReader {
     @Override
     public void close() throws IOException {
         if (openedEarly != null) {
-            openedEarly.exceptionally(unwanted -> readers).join();
+            openedEarly.exceptionally(_ -> readers).join();
         }
         file.close();
     }

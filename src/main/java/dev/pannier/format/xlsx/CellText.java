@@ -135,7 +135,7 @@ final class CellText {
         Vector one = Vector.of(type, 1);
         one.add(kind == Kind.DATE ? value.toLocalDate() : kind == Kind.TIME ? value.toLocalTime() : value);
         ByteBuilder text = new ByteBuilder(32);
-        printers.computeIfAbsent(kind, key -> ValuePrinter.of(type, column.spelling()))
+        printers.computeIfAbsent(kind, _ -> ValuePrinter.of(type, column.spelling()))
                 .print(one, 0, text);
         return text.toString();
     }

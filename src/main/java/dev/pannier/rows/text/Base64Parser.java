@@ -29,7 +29,7 @@ final class Base64Parser extends TwoStepParser {
                     text.startsWith("\\x")
                             ? HexFormat.of().parseHex(text, 2, text.length())
                             : Base64.getDecoder().decode(text));
-        } catch (IllegalArgumentException e) {
+        } catch (IllegalArgumentException _) {
             throw new BadValueException("is not bytes in Base64");
         }
     }

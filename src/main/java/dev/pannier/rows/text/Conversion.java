@@ -23,7 +23,7 @@ public interface Conversion {
     /** The zone is used between instants and zoneless values, unless a zoneless column's spelling has its own. */
     static Conversion of(Column from, ColumnType to, ZoneId zone) {
         if (from.type().equals(to)) {
-            return (values, faults) -> values;
+            return (values, _) -> values;
         }
         // An instant is seen from the target's zone, whichever zone its text was read in.
         Spelling spelling = from.type().kind() == ColumnType.Kind.INSTANT ? Spelling.USUAL : from.spelling();

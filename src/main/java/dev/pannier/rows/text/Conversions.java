@@ -32,7 +32,7 @@ final class Conversions {
     static Conversion between(Column from, ColumnType to, Spelling spelling) {
         Kind source = from.type().kind();
         if (source == Kind.STRING && to.kind() == Kind.STRING) {
-            return (values, faults) -> ((BytesVector) values).as(to);
+            return (values, _) -> ((BytesVector) values).as(to);
         }
         if (source == Kind.STRING) {
             return new Parsing(from.name(), to, ValueParser.of(to, spelling));

@@ -69,7 +69,7 @@ final class DateSpellings {
                                 + " 'dd/MM/yy'");
             }
             return withTime(null, text);
-        } catch (DateTimeException e) {
+        } catch (DateTimeException _) {
             throw new BadValueException(
                     "is not a real date or time" + (order == null ? "" : " with dateOrder " + order));
         }

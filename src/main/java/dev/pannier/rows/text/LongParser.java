@@ -77,7 +77,7 @@ final class LongParser extends TwoStepParser {
     static long exact(BigDecimal number) {
         try {
             return number.longValueExact();
-        } catch (ArithmeticException e) {
+        } catch (ArithmeticException _) {
             throw new BadValueException(
                     number.stripTrailingZeros().scale() > 0
                             ? "is not a whole number, and is never rounded; use a decimal column"

@@ -109,7 +109,7 @@ public final class TimePattern {
         TemporalAccessor parsed;
         try {
             parsed = formatter.parse(text);
-        } catch (DateTimeException e) {
+        } catch (DateTimeException _) {
             return null;
         }
         LocalDate date = parsed.query(TemporalQueries.localDate());
@@ -141,7 +141,7 @@ public final class TimePattern {
                     return new Moment(moment.toLocalDate(), moment.toLocalTime(), ZoneOffset.UTC);
                 }
             }
-        } catch (ArithmeticException | DateTimeException e) {
+        } catch (ArithmeticException | DateTimeException _) {
             throw new BadValueException("is out of range for " + pattern);
         }
         throw new BadValueException("is not a count for " + pattern + " that falls in the years 1 to 9999");

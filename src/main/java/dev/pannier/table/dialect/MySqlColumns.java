@@ -161,7 +161,7 @@ final class MySqlColumns {
     private List<Limit> inCharset(Limit length) {
         String name = String.valueOf(charset);
         Predicate<String> fits = switch (name) {
-            case "ascii" -> text -> false;
+            case "ascii" -> _ -> false;
             case "latin1" ->
                 text -> Charset.forName("windows-1252").newEncoder().canEncode(text);
             case "utf8", "utf8mb3" -> text -> text.codePoints().allMatch(Character::isBmpCodePoint);

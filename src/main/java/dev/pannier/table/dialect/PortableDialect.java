@@ -152,7 +152,7 @@ class PortableDialect implements Dialect {
                 String index = rows.getString("INDEX_NAME");
                 String column = String.valueOf(rows.getString("COLUMN_NAME"));
                 if (index != null && rows.getString("FILTER_CONDITION") == null) {
-                    unique.computeIfAbsent(index, unseen -> new ArrayList<>()).add(column);
+                    unique.computeIfAbsent(index, _ -> new ArrayList<>()).add(column);
                 }
             }
         }

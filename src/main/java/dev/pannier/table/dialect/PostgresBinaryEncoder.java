@@ -55,46 +55,44 @@ final class PostgresBinaryEncoder implements RowEncoder {
     private static @Nullable Field field(TableColumn column) {
         return switch (column.typeName()) {
             case "bool" ->
-                (values, row, out, spare) -> {
+                (values, row, out, _) -> {
                     out.writeInt(1);
                     out.write((int) ((LongVector) values).getLong(row));
                 };
             case "int2" ->
-                (values, row, out, spare) -> {
+                (values, row, out, _) -> {
                     out.writeInt(Short.BYTES);
                     writeShort((int) ((LongVector) values).getLong(row), out);
                 };
-            case "int4" -> (values, row, out, spare) -> four((int) ((LongVector) values).getLong(row), out);
-            case "int8" -> (values, row, out, spare) -> eight(((LongVector) values).getLong(row), out);
+            case "int4" -> (values, row, out, _) -> four((int) ((LongVector) values).getLong(row), out);
+            case "int8" -> (values, row, out, _) -> eight(((LongVector) values).getLong(row), out);
             case "float4" ->
-                (values, row, out, spare) ->
+                (values, row, out, _) ->
                         four(Float.floatToIntBits((float) ((DoubleVector) values).getDouble(row)), out);
             case "float8" ->
-                (values, row, out, spare) ->
-                        eight(Double.doubleToLongBits(((DoubleVector) values).getDouble(row)), out);
+                (values, row, out, _) -> eight(Double.doubleToLongBits(((DoubleVector) values).getDouble(row)), out);
             case "numeric" -> numeric(ValuePrinter.of(column.type()));
-            case "date" ->
-                (values, row, out, spare) -> four((int) ((LongVector) values).getLong(row) - DAYS_TO_2000, out);
-            case "time" -> (values, row, out, spare) -> eight(((LongVector) values).getLong(row) / 1000, out);
+            case "date" -> (values, row, out, _) -> four((int) ((LongVector) values).getLong(row) - DAYS_TO_2000, out);
+            case "time" -> (values, row, out, _) -> eight(((LongVector) values).getLong(row) / 1000, out);
             case "timestamp", "timestamptz" ->
-                (values, row, out, spare) -> {
+                (values, row, out, _) -> {
                     TimestampVector times = (TimestampVector) values;
                     eight((times.epochSecond(row) - SECONDS_TO_2000) * 1_000_000 + times.nano(row) / 1000, out);
                 };
             case "text", "varchar", "bpchar", "json", "bytea", "enum" ->
-                (values, row, out, spare) -> {
+                (values, row, out, _) -> {
                     BytesVector bytes = (BytesVector) values;
                     out.writeInt(bytes.end(row) - bytes.start(row));
                     out.write(bytes.array(), bytes.start(row), bytes.end(row) - bytes.start(row));
                 };
             case "jsonb" ->
-                (values, row, out, spare) -> {
+                (values, row, out, _) -> {
                     BytesVector json = (BytesVector) values;
                     out.writeInt(json.end(row) - json.start(row) + 1);
                     out.write(1);
                     out.write(json.array(), json.start(row), json.end(row) - json.start(row));
                 };
-            case "uuid" -> (values, row, out, spare) -> uuid((BytesVector) values, row, out);
+            case "uuid" -> (values, row, out, _) -> uuid((BytesVector) values, row, out);
             default -> null;
         };
     }

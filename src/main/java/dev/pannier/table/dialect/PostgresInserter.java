@@ -57,7 +57,7 @@ final class PostgresInserter implements Inserter {
             columns.set(column, ArrayText.withPostgresLiterals((BytesVector) columns.get(column)));
         }
         RowEncoder.Encoded encoded = encoder.encode(batch.withColumns(columns));
-        Sent sent = new Sent(batch.origin().withRawText(row -> ""), batch.size());
+        Sent sent = new Sent(batch.origin().withRawText(_ -> ""), batch.size());
         return firstRow -> {
             encoder.number(encoded, firstRow);
             unconfirmed.add(sent);

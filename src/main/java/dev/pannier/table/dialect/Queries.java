@@ -52,8 +52,8 @@ public final class Queries {
     /** The values of the rows that share a key, each group in the rows' order. */
     static <R, V> List<List<V>> grouped(List<R> rows, Function<R, Object> key, Function<R, V> value) {
         Map<Object, List<V>> groups = new LinkedHashMap<>();
-        rows.forEach(row -> groups.computeIfAbsent(key.apply(row), unseen -> new ArrayList<>())
-                .add(value.apply(row)));
+        rows.forEach(row ->
+                groups.computeIfAbsent(key.apply(row), _ -> new ArrayList<>()).add(value.apply(row)));
         return List.copyOf(groups.values());
     }
 }

@@ -62,11 +62,11 @@ final class ChangedRows implements Poll {
             Batches all = reading.shared(snapshot.keyOf(selects), () -> snapshot.read(selects));
             Comparison comparison =
                     resources.add(new Comparison(ledger, new Fingerprint(all.schema(), keys), Comparison.Edits.SENT));
-            Spool rows = resources.add(Spooling.of(all, comparison.writer(batch -> row -> true)));
+            Spool rows = resources.add(Spooling.of(all, comparison.writer(_ -> _ -> true)));
             snapshot.close();
             comparison.recall();
             Deletes deletes = new Deletes(all.schema(), keys, resources.add(new Spool(all)));
-            comparison.matchKeys(options.deletes() ? deletes::add : key -> {}, deletes::refuseRepeated);
+            comparison.matchKeys(options.deletes() ? deletes::add : _ -> {}, deletes::refuseRepeated);
             if (!comparison.hasRowsToSend() && deletes.count == 0) {
                 return Extract.NOTHING;
             }
@@ -121,7 +121,7 @@ final class ChangedRows implements Poll {
 
         private void flush() throws IOException {
             LongVector flags = new LongVector(ColumnType.BOOLEAN, pending.size());
-            pending.forEach(key -> flags.addLong(1));
+            pending.forEach(_ -> flags.addLong(1));
             Origin origin =
                     Origin.counting("the previous poll", "deleted row", count - pending.size() + 1, flags.size());
             spool.write(spool.prepare(new Batch(columns(pending), origin.withDeletes(flags))));

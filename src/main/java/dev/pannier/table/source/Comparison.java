@@ -54,7 +54,7 @@ final class Comparison implements Closeable {
 
     /** Takes the ledger's rows as sent. */
     void recall() {
-        pages.read((entry, number) -> {
+        pages.read((entry, _) -> {
             recalled++;
             before.add(hash(entry), entry, 0);
         });
@@ -62,7 +62,7 @@ final class Comparison implements Closeable {
 
     /** In place of {@link #recall}: takes no row as sent, and will replace the ledger's all the same. */
     void disregardLedger() {
-        pages.read((entry, number) -> {});
+        pages.read((_, _) -> {});
     }
 
     private long hash(Entry entry) {
@@ -112,15 +112,15 @@ final class Comparison implements Closeable {
     void matchRows() throws IOException {
         for (int part = 0; recalled > 0 && part < Partitions.COUNT; part++) {
             Map<Entry, Integer> unclaimed = new HashMap<>();
-            before.forEach(part, (entry, number) -> unclaimed.merge(entry, 1, Integer::sum));
+            before.forEach(part, (entry, _) -> unclaimed.merge(entry, 1, Integer::sum));
             Map<Entry, List<Integer>> unmatchedByKey = new HashMap<>();
             now.forEach(part, (entry, number) -> {
                 if (unclaimed.containsKey(entry)) {
-                    unclaimed.compute(entry, (same, count) -> count == 1 ? null : count - 1);
+                    unclaimed.compute(entry, (_, count) -> count == 1 ? null : count - 1);
                     known.set(number);
                 } else if (edits == Edits.IGNORED) {
                     unmatchedByKey
-                            .computeIfAbsent(entry.keyAlone(), key -> new ArrayList<>())
+                            .computeIfAbsent(entry.keyAlone(), _ -> new ArrayList<>())
                             .add(number);
                 }
             });
@@ -144,7 +144,7 @@ final class Comparison implements Closeable {
                     repeated.visit(entry.key());
                 }
             });
-            before.forEach(part, (entry, number) -> {
+            before.forEach(part, (entry, _) -> {
                 Row row = byKey.get(entry.keyAlone());
                 if (row == null) {
                     gone.visit(entry.key());

@@ -114,7 +114,7 @@ record Cursor(Field field, int index) {
         try {
             ValueParser.of(one.type(), new Spelling(null, zone)).parse(bytes, 0, bytes.length, one);
             return Optional.ofNullable(one.get(0));
-        } catch (BadValueException e) {
+        } catch (BadValueException _) {
             return Optional.empty();
         }
     }

@@ -156,6 +156,6 @@ final class MySqlReading extends ReadDialect {
         if (kind != ColumnType.Kind.DATE && kind != ColumnType.Kind.TIMESTAMP && kind != ColumnType.Kind.INSTANT) {
             return super.outOfOrder(field);
         }
-        return Optional.of((column, values) -> column + " IS NULL OR " + column + " = 0");
+        return Optional.of((column, _) -> column + " IS NULL OR " + column + " = 0");
     }
 }

@@ -139,7 +139,7 @@ final class NewRows implements Poll {
             });
             Scan scan = scan(relation, first, ceiling.map(Ceiling::time).orElse(atStart.time()));
             Spool rows = Spooling.of(wanted, scan);
-            Instant end = ended.computeIfAbsent(key, unused -> Instant.now());
+            Instant end = ended.computeIfAbsent(key, _ -> Instant.now());
             return new Found(relation, overlap, rows, scan, new Overlap.Occasion(atStart, end));
         }
     }

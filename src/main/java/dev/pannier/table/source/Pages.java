@@ -66,8 +66,7 @@ final class Pages {
     }
 
     void add(long hash, Entry entry) {
-        Page page =
-                open.computeIfAbsent(digits == 0 ? 0 : hash & (-1L << (Long.SIZE - 4 * digits)), none -> new Page());
+        Page page = open.computeIfAbsent(digits == 0 ? 0 : hash & (-1L << (Long.SIZE - 4 * digits)), _ -> new Page());
         entry.writeTo(page.entries);
         page.sum += entry.wholeHash();
     }

@@ -20,7 +20,7 @@ record Query(String text, Product product, List<String> cursor) {
     }
 
     boolean placesCursor() {
-        return !sql(name -> "").equals(sql(name -> "?"));
+        return !sql(_ -> "").equals(sql(_ -> "?"));
     }
 
     boolean mindsNulls() {

@@ -122,6 +122,6 @@ class ReadDialect {
 
     /** The condition for values that no {@link #atLeast} finds, if the column can have any. */
     Optional<Relation.Condition> outOfOrder(Field field) {
-        return Optional.of((column, values) -> column + " IS NULL");
+        return Optional.of((column, _) -> column + " IS NULL");
     }
 }

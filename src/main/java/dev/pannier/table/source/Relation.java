@@ -57,7 +57,7 @@ final class Relation {
         if (selection.query().isPresent()) {
             Query query = Query.of(selection.query().get(), dialect.product(), cursor);
             from = new From("q", Optional.empty(), Optional.of(query));
-            all = dialect.describe(connection, query.sql(parameter -> dialect.standIn()));
+            all = dialect.describe(connection, query.sql(_ -> dialect.standIn()));
         } else {
             Table table = new Catalog(connection, dialect.sql()).require(name);
             from = new From(dialect.sql().quote(table.name()), selection.where(), Optional.empty());
@@ -129,7 +129,7 @@ final class Relation {
     }
 
     Select all() {
-        return asWritten((name, values) -> ":" + name);
+        return asWritten((name, _) -> ":" + name);
     }
 
     /** In the query's own order. The function gives the SQL for a parameter, and adds its value to the list. */

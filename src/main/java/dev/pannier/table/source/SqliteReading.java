@@ -45,7 +45,7 @@ final class SqliteReading extends ReadDialect {
     List<Field> describe(Connection connection, String query) throws SQLException {
         List<Field> declared = super.describe(connection, query);
         List<List<Object>> samples = new ArrayList<>();
-        declared.forEach(field -> samples.add(new ArrayList<>()));
+        declared.forEach(_ -> samples.add(new ArrayList<>()));
         List<Field> fields = new ArrayList<>();
         try (PreparedStatement statement =
                 connection.prepareStatement("SELECT * FROM (" + query + "\n) LIMIT " + SAMPLE_ROWS)) {
@@ -154,7 +154,7 @@ final class SqliteReading extends ReadDialect {
                 || field.kind() == Kind.TIMESTAMP
                 || field.kind() == Kind.INSTANT;
         return temporal
-                ? Optional.of((column, values) -> column + " IS NULL OR " + column + " <= ''")
+                ? Optional.of((column, _) -> column + " IS NULL OR " + column + " <= ''")
                 : super.outOfOrder(field);
     }
 }

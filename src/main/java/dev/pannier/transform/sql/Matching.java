@@ -110,7 +110,7 @@ final class Matching {
         return (in, row, out) -> {
             try {
                 action.accept(pattern.matcher(((BytesVector) in[0]).getString(row)), out);
-            } catch (StackOverflowError e) {
+            } catch (StackOverflowError _) {
                 throw new BadValueException("is too long for the regular expression");
             }
         };

@@ -40,10 +40,10 @@ final class Parser {
             throw new ConfigurationException(
                     "sql cannot be read" + place(e.currentToken) + ". " + hint
                             + ", with text in 'single quotes', and names that are keywords or hold spaces in \"double quotes\"");
-        } catch (TokenMgrException e) {
+        } catch (TokenMgrException _) {
             throw new ConfigurationException(
                     "sql has a quote that is not closed, or a character that SQL does not use");
-        } catch (StackOverflowError e) {
+        } catch (StackOverflowError _) {
             throw new ConfigurationException("sql is nested too deeply; spread it over several steps");
         }
     }
