@@ -8,6 +8,7 @@ import dev.pannier.run.Extent;
 import dev.pannier.run.Failures;
 import dev.pannier.run.Feed;
 import dev.pannier.run.Run;
+import dev.pannier.run.Sink;
 import dev.pannier.run.Step;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -176,21 +177,24 @@ final class RouteWalk {
     private Flow send(PannierEndpoint endpoint, NamedNode step, Flow flow) {
         usesPannier = true;
         try {
-            if (endpoint.target() instanceof PannierEndpoint.Passing passing) {
-                Run trial = new Run("check", route.getRouteId(), Instant.now(), Map.of(), true);
-                return new Flow(
-                        flow.input(),
-                        Stream.concat(flow.steps().stream(), Stream.of(passing.step()))
-                                .toList(),
-                        flow.schema().map(schema -> passing.step().schemaAfter(schema, trial, flow.extent())),
-                        flow.extent(),
-                        flow.origin());
-            }
-            PannierEndpoint.Landing landing = (PannierEndpoint.Landing) endpoint.target();
-            readers++;
-            branches.add(new RoutePlan.Branch(place(step), flow.input(), flow.steps(), landing.sink()));
-            landing.sink().refusePartial(flow.extent(), flow.origin());
-            return flow;
+            return switch (endpoint.target()) {
+                case PannierEndpoint.Passing(Step passing) -> {
+                    Run trial = new Run("check", route.getRouteId(), Instant.now(), Map.of(), true);
+                    yield new Flow(
+                            flow.input(),
+                            Stream.concat(flow.steps().stream(), Stream.of(passing))
+                                    .toList(),
+                            flow.schema().map(schema -> passing.schemaAfter(schema, trial, flow.extent())),
+                            flow.extent(),
+                            flow.origin());
+                }
+                case PannierEndpoint.Landing(Sink sink) -> {
+                    readers++;
+                    branches.add(new RoutePlan.Branch(place(step), flow.input(), flow.steps(), sink));
+                    sink.refusePartial(flow.extent(), flow.origin());
+                    yield flow;
+                }
+            };
         } catch (PannierException e) {
             note(step, e);
             return Flow.unknown(flow.extent(), flow.origin());

@@ -125,16 +125,13 @@ public final class PathTemplate {
 
     /** The template with everything filled in that is the same for the whole run. */
     PathTemplate bind(Instant time, Map<String, String> variables) {
-        List<Piece> bound = new ArrayList<>();
-        for (Piece piece : pieces) {
-            if (piece instanceof Clock field) {
-                bound.add(new Literal(field.time().text(time)));
-            } else if (piece instanceof Variable field) {
-                bound.add(new Literal(Segments.of(valueOf(field, variables))));
-            } else {
-                bound.add(piece);
-            }
-        }
+        List<Piece> bound = pieces.stream()
+                .map(piece -> switch (piece) {
+                    case Clock(RunTime clock) -> new Literal(clock.text(time));
+                    case Variable field -> new Literal(Segments.of(valueOf(field, variables)));
+                    default -> piece;
+                })
+                .toList();
         return new PathTemplate(text, zone, bound);
     }
 
@@ -182,18 +179,19 @@ public final class PathTemplate {
     String regex() {
         StringBuilder regex = new StringBuilder();
         for (Piece piece : pieces) {
-            if (piece instanceof Clock field) {
-                Pattern.compile("\\d+|\\p{L}+|.")
-                        .matcher(field.time().text(Instant.EPOCH))
-                        .results()
-                        .map(run -> run.group().matches("\\d+")
-                                ? "\\d+"
-                                : run.group().matches("\\p{L}+") ? "\\p{L}+" : Pattern.quote(run.group()))
-                        .forEach(regex::append);
-            } else if (piece instanceof Part part) {
-                regex.append("([^/]+-)?\\d{").append(part.width()).append(",}");
-            } else {
-                regex.append(piece instanceof Literal literal ? Pattern.quote(literal.text()) : "[^/]+");
+            switch (piece) {
+                case Clock(RunTime time) ->
+                    Pattern.compile("\\d+|\\p{L}+|.")
+                            .matcher(time.text(Instant.EPOCH))
+                            .results()
+                            .map(run -> run.group().matches("\\d+")
+                                    ? "\\d+"
+                                    : run.group().matches("\\p{L}+") ? "\\p{L}+" : Pattern.quote(run.group()))
+                            .forEach(regex::append);
+                case Part(int width) ->
+                    regex.append("([^/]+-)?\\d{").append(width).append(",}");
+                case Literal(String literal) -> regex.append(Pattern.quote(literal));
+                case Variable _, RowField _ -> regex.append("[^/]+");
             }
         }
         return regex.toString();

@@ -56,12 +56,11 @@ final class Pump {
             }
         }
         Throwable thrown = failure;
-        if (thrown instanceof IOException io) {
-            throw io;
-        } else if (thrown instanceof RuntimeException runtime) {
-            throw runtime;
-        } else if (thrown != null) {
-            throw (Error) thrown;
+        switch (thrown) {
+            case null -> {}
+            case IOException io -> throw io;
+            case RuntimeException runtime -> throw runtime;
+            default -> throw (Error) thrown;
         }
     }
 

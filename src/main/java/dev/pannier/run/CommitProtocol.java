@@ -222,17 +222,19 @@ final class CommitProtocol {
     }
 
     private void commit(Ready ready, StartingPoint start, Attempt attempt, RejectLog rejects) throws IOException {
-        if (ready.staged() instanceof Staged.Publication publication) {
-            publish(publication, ready.advance(), attempt);
-            rejects.deliver();
-        } else {
-            Staged.Transaction transaction = (Staged.Transaction) ready.staged();
-            commitTransaction(transaction, ready.advance(), attempt);
-            afterTheCommit(() -> {
-                settle(ready.advance(), start, attempt);
+        switch (ready.staged()) {
+            case Staged.Publication publication -> {
+                publish(publication, ready.advance(), attempt);
                 rejects.deliver();
-                transaction.afterCommit();
-            });
+            }
+            case Staged.Transaction transaction -> {
+                commitTransaction(transaction, ready.advance(), attempt);
+                afterTheCommit(() -> {
+                    settle(ready.advance(), start, attempt);
+                    rejects.deliver();
+                    transaction.afterCommit();
+                });
+            }
         }
         reached(Stage.SETTLED);
     }

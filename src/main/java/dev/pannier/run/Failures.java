@@ -45,14 +45,12 @@ public final class Failures {
 
     private static String message(Throwable failure) {
         String message = failure.getMessage();
-        if (failure instanceof AccessDeniedException) {
-            return message + ": permission denied";
-        } else if (failure instanceof NoSuchFileException) {
-            return message + ": no such file or folder";
-        } else if (failure instanceof OutOfMemoryError) {
-            return "out of memory; give the JVM a larger heap with -Xmx";
-        }
-        return message == null || message.isBlank() ? failure.toString() : message;
+        return switch (failure) {
+            case AccessDeniedException _ -> message + ": permission denied";
+            case NoSuchFileException _ -> message + ": no such file or folder";
+            case OutOfMemoryError _ -> "out of memory; give the JVM a larger heap with -Xmx";
+            default -> message == null || message.isBlank() ? failure.toString() : message;
+        };
     }
 
     private static List<Throwable> chain(Throwable failure) {

@@ -144,19 +144,18 @@ public final class Database {
 
     private PannierException notConnected(ExecutionException failure) {
         String prefix = "cannot connect to " + name + ": ";
-        if (failure.getCause() instanceof PannierException own) {
-            return own;
-        } else if (failure.getCause() instanceof TimeoutException) {
-            return new UnavailableException(
-                    prefix + "no answer within " + connectTimeout.toSeconds()
-                            + " s. Check the host and port, or raise connectTimeout",
-                    failure);
-        } else if (failure.getCause() instanceof SQLException sql) {
-            return SqlErrors.isTransient(sql)
-                    ? new TransientException(prefix + SqlErrors.describe(sql), sql)
-                    : new UnavailableException(prefix + SqlErrors.describe(sql), sql);
-        }
-        return new UnavailableException(prefix + Failures.describe(failure), failure);
+        return switch (failure.getCause()) {
+            case PannierException own -> own;
+            case TimeoutException _ ->
+                new UnavailableException(
+                        prefix + "no answer within " + connectTimeout.toSeconds()
+                                + " s. Check the host and port, or raise connectTimeout",
+                        failure);
+            case SQLException sql
+            when SqlErrors.isTransient(sql) -> new TransientException(prefix + SqlErrors.describe(sql), sql);
+            case SQLException sql -> new UnavailableException(prefix + SqlErrors.describe(sql), sql);
+            case null, default -> new UnavailableException(prefix + Failures.describe(failure), failure);
+        };
     }
 
     /** Keeps only the settings that say which database or schema is meant. */

@@ -41,14 +41,11 @@ final class BodyFile implements Input, Closeable {
     Batches read(Exchange exchange, Object body, ZoneId zone, Rejects rejects) throws IOException {
         Object content =
                 body instanceof WrappedFile<?> wrapped && wrapped.getFile() instanceof File local ? local : body;
-        if (content instanceof String text) {
-            bytes = text.getBytes(StandardCharsets.UTF_8);
-        } else if (content instanceof byte[] raw) {
-            bytes = raw;
-        } else if (content instanceof File || content instanceof Path) {
-            file = Path.of(content.toString());
-        } else {
-            copy(exchange, content);
+        switch (content) {
+            case String text -> bytes = text.getBytes(StandardCharsets.UTF_8);
+            case byte[] raw -> bytes = raw;
+            case File _, Path _ -> file = Path.of(content.toString());
+            default -> copy(exchange, content);
         }
         if (!(content instanceof String)
                 && exchange.getProperty(ExchangePropertyKey.CHARSET_NAME) instanceof String charset) {

@@ -43,21 +43,21 @@ public final class StockSteps implements InterceptStrategy {
             CamelContext context, NamedNode step, Processor target, @Nullable Processor original) {
         if (conditions(step).anyMatch(StockSteps::looksAtTheBody)) {
             return before(target, exchange -> refuseRows(exchange, step.getShortName()));
-        } else if (step instanceof MarshalDefinition marshal && marshal.getDataFormatType() instanceof CsvDataFormat) {
-            return before(target, StockSteps::printValues);
-        } else if (step instanceof UnmarshalDefinition unmarshal
-                && unmarshal.getDataFormatType() instanceof CsvDataFormat csv
-                && csv.getHeader() != null) {
-            List<String> names =
-                    List.of(context.resolvePropertyPlaceholders(csv.getHeader()).split("\\s*,\\s*"));
-            return before(target, exchange -> exchange.setProperty(CSV_HEADER, names));
-        } else if (step instanceof UnmarshalDefinition) {
-            return before(target, exchange -> exchange.setProperty(UNPACKED, true));
-        } else if (step instanceof ConvertBodyDefinition convert
-                && convert.getType().matches(".*(String|byte\\[])")) {
-            return before(target, StockSteps::readAsCsv);
         }
-        return target;
+        return switch (step) {
+            case MarshalDefinition marshal
+            when marshal.getDataFormatType() instanceof CsvDataFormat -> before(target, StockSteps::printValues);
+            case UnmarshalDefinition unmarshal
+            when unmarshal.getDataFormatType() instanceof CsvDataFormat csv && csv.getHeader() != null -> {
+                List<String> names = List.of(
+                        context.resolvePropertyPlaceholders(csv.getHeader()).split("\\s*,\\s*"));
+                yield before(target, exchange -> exchange.setProperty(CSV_HEADER, names));
+            }
+            case UnmarshalDefinition _ -> before(target, exchange -> exchange.setProperty(UNPACKED, true));
+            case ConvertBodyDefinition convert
+            when convert.getType().matches(".*(String|byte\\[])") -> before(target, StockSteps::readAsCsv);
+            default -> target;
+        };
     }
 
     private static Stream<ExpressionDefinition> conditions(NamedNode step) {

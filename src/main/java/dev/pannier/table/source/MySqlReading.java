@@ -134,20 +134,24 @@ final class MySqlReading extends ReadDialect {
     /** An instant is compared as the session's local time, so it is taken as early as a clock set back may show it. */
     @Override
     String parameter(Object value, List<Object> values) {
-        if (value instanceof Instant instant) {
-            BigDecimal seconds = BigDecimal.valueOf(instant.getEpochSecond())
-                    .add(BigDecimal.valueOf((instant.getNano() + 999) / 1000, 6));
-            values.addAll(List.of(seconds, seconds));
-            return "COALESCE(LEAST(FROM_UNIXTIME(?), FROM_UNIXTIME(? + 3600) - INTERVAL 1 HOUR),"
-                    + " TIMESTAMP '1000-01-01 00:00:00')";
-        } else if (value instanceof LocalDateTime time) {
-            values.add(time.plusNanos(999).truncatedTo(ChronoUnit.MICROS).toString());
-            return "CAST(? AS DATETIME(6))";
-        } else if (value instanceof LocalDate date) {
-            values.add(date.toString());
-            return "CAST(? AS DATE)";
-        }
-        return super.parameter(value, values);
+        return switch (value) {
+            case Instant instant -> {
+                BigDecimal seconds = BigDecimal.valueOf(instant.getEpochSecond())
+                        .add(BigDecimal.valueOf((instant.getNano() + 999) / 1000, 6));
+                values.addAll(List.of(seconds, seconds));
+                yield "COALESCE(LEAST(FROM_UNIXTIME(?), FROM_UNIXTIME(? + 3600) - INTERVAL 1 HOUR),"
+                        + " TIMESTAMP '1000-01-01 00:00:00')";
+            }
+            case LocalDateTime time -> {
+                values.add(time.plusNanos(999).truncatedTo(ChronoUnit.MICROS).toString());
+                yield "CAST(? AS DATETIME(6))";
+            }
+            case LocalDate date -> {
+                values.add(date.toString());
+                yield "CAST(? AS DATE)";
+            }
+            default -> super.parameter(value, values);
+        };
     }
 
     @Override

@@ -102,18 +102,15 @@ final class PostgresReading extends ReadDialect {
     /** COPY takes no parameters, so values go as typed constants. */
     @Override
     String parameter(Object value, List<Object> values) {
-        if (value instanceof LocalDate date) {
-            return "DATE '" + date + "'";
-        } else if (value instanceof LocalDateTime time) {
-            return "TIMESTAMP '" + time.plusNanos(999).truncatedTo(ChronoUnit.MICROS) + "'";
-        } else if (value instanceof Instant time) {
-            return "TIMESTAMPTZ '" + time.plusNanos(999).truncatedTo(ChronoUnit.MICROS) + "'";
-        } else if (value instanceof byte[] bytes) {
-            return "decode('" + HexFormat.of().formatHex(bytes) + "', 'hex')";
-        } else if (value instanceof Number) {
-            return "(" + (value instanceof BigDecimal decimal ? decimal.toPlainString() : value) + ")";
-        }
-        return text(value.toString());
+        return switch (value) {
+            case LocalDate date -> "DATE '" + date + "'";
+            case LocalDateTime time -> "TIMESTAMP '" + time.plusNanos(999).truncatedTo(ChronoUnit.MICROS) + "'";
+            case Instant time -> "TIMESTAMPTZ '" + time.plusNanos(999).truncatedTo(ChronoUnit.MICROS) + "'";
+            case byte[] bytes -> "decode('" + HexFormat.of().formatHex(bytes) + "', 'hex')";
+            case BigDecimal decimal -> "(" + decimal.toPlainString() + ")";
+            case Number number -> "(" + number + ")";
+            default -> text(value.toString());
+        };
     }
 
     /** The E form means the same whatever {@code standard_conforming_strings} says. */

@@ -29,13 +29,11 @@ final class TableSource implements Source {
         this.table = table;
         this.selection = selection;
         this.mode = mode;
-        if (mode instanceof ReadMode.New options) {
-            poll = new NewRows(options, selection.zone(), this::connect);
-        } else if (mode instanceof ReadMode.Changed options) {
-            poll = new ChangedRows(options, this::connect);
-        } else {
-            poll = new AllRows();
-        }
+        poll = switch (mode) {
+            case ReadMode.All _ -> new AllRows();
+            case ReadMode.New options -> new NewRows(options, selection.zone(), this::connect);
+            case ReadMode.Changed options -> new ChangedRows(options, this::connect);
+        };
     }
 
     static String describe(String table, Selection selection) {
@@ -66,12 +64,12 @@ final class TableSource implements Source {
     /** It leaves out the choice of columns, the look-back and the first position, which do not change what was sent. */
     @Override
     public String identity() {
-        String how = "";
-        if (mode instanceof ReadMode.New options) {
-            how = " by cursor " + String.join(", ", options.cursor());
-        } else if (mode instanceof ReadMode.Changed options) {
-            how = " compared by " + (options.keys().isEmpty() ? "primary key" : String.join(", ", options.keys()));
-        }
+        String how = switch (mode) {
+            case ReadMode.All _ -> "";
+            case ReadMode.New options -> " by cursor " + String.join(", ", options.cursor());
+            case ReadMode.Changed options ->
+                " compared by " + (options.keys().isEmpty() ? "primary key" : String.join(", ", options.keys()));
+        };
         String sql = selection.query().map(query -> " as " + query).orElse("")
                 + selection.where().map(where -> " where " + where).orElse("");
         return describe() + " in " + database.describe() + how
@@ -85,10 +83,11 @@ final class TableSource implements Source {
 
     @Override
     public Memory memory(Repeat repeat) {
-        if (mode instanceof ReadMode.All) {
-            return Memory.NONE;
-        }
-        return mode instanceof ReadMode.New ? Memory.LEDGER : Memory.EXACT_LEDGER;
+        return switch (mode) {
+            case ReadMode.All _ -> Memory.NONE;
+            case ReadMode.New _ -> Memory.LEDGER;
+            case ReadMode.Changed _ -> Memory.EXACT_LEDGER;
+        };
     }
 
     @Override

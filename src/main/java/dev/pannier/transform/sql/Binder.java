@@ -66,30 +66,28 @@ final class Binder {
     }
 
     Term bind(Expression node) {
-        if (node instanceof net.sf.jsqlparser.schema.Column column) {
-            return column(column);
-        } else if (node instanceof DateUnitExpression) {
+        return switch (node) {
+            case net.sf.jsqlparser.schema.Column column -> column(column);
             // The grammar takes a column called day or year for a unit.
-            return column(schema.require(node.toString().toLowerCase(Locale.ROOT), "sql"));
-        } else if (node instanceof ParenthesedExpressionList<?> group && group.size() == 1) {
-            return bind(group.get(0));
-        }
-        return literal(node)
-                .or(() -> condition(node))
-                .orElseGet(() -> value(node))
-                .named(Parser.withoutText(node));
+            case DateUnitExpression _ -> column(schema.require(node.toString().toLowerCase(Locale.ROOT), "sql"));
+            case ParenthesedExpressionList<?> group when group.size() == 1 -> bind(group.getFirst());
+            default ->
+                literal(node)
+                        .or(() -> condition(node))
+                        .orElseGet(() -> value(node))
+                        .named(Parser.withoutText(node));
+        };
     }
 
     /** A condition of which only "true" matters, so that a NULL guard also shields what follows its AND. */
     Term filter(Expression node) {
-        if (node instanceof ParenthesedExpressionList<?> group && group.size() == 1) {
-            return filter(group.get(0));
-        } else if (node instanceof AndExpression and) {
-            return Logic.and(Logic.is(filter(and.getLeftExpression()), true), filter(and.getRightExpression()));
-        } else if (node instanceof OrExpression or) {
-            return Logic.or(filter(or.getLeftExpression()), filter(or.getRightExpression()));
-        }
-        return test(node);
+        return switch (node) {
+            case ParenthesedExpressionList<?> group when group.size() == 1 -> filter(group.getFirst());
+            case AndExpression and ->
+                Logic.and(Logic.is(filter(and.getLeftExpression()), true), filter(and.getRightExpression()));
+            case OrExpression or -> Logic.or(filter(or.getLeftExpression()), filter(or.getRightExpression()));
+            default -> test(node);
+        };
     }
 
     Term column(int index) {
@@ -109,81 +107,76 @@ final class Binder {
     }
 
     private Optional<Term> literal(Expression node) {
-        Term term = null;
-        if (node instanceof NullValue) {
-            term = Term.NULL;
-        } else if (node instanceof BooleanValue value) {
-            term = Term.constant(ColumnType.BOOLEAN, value.getValue());
-        } else if (node instanceof LongValue || node instanceof DoubleValue) {
-            term = Numbers.literal(node.toString());
-        } else if (node instanceof StringValue text
-                && (text.getPrefix() == null || text.getPrefix().equalsIgnoreCase("N"))) {
-            term = Functions.quoted(text.getValue().replace("''", "'"));
-        } else if (node instanceof DateTimeLiteralExpression typed) {
-            term = types.convert(
-                    Functions.quoted(Parser.name(typed.getValue())),
-                    Types.named(typed.getType().name()));
-        }
+        Term term = switch (node) {
+            case NullValue _ -> Term.NULL;
+            case BooleanValue value -> Term.constant(ColumnType.BOOLEAN, value.getValue());
+            case LongValue _, DoubleValue _ -> Numbers.literal(node.toString());
+            case StringValue text
+            when text.getPrefix() == null || text.getPrefix().equalsIgnoreCase("N") ->
+                Functions.quoted(text.getValue().replace("''", "'"));
+            case DateTimeLiteralExpression typed ->
+                types.convert(
+                        Functions.quoted(Parser.name(typed.getValue())),
+                        Types.named(typed.getType().name()));
+            default -> null;
+        };
         return Optional.ofNullable(term);
     }
 
     private Optional<Term> condition(Expression node) {
-        Term term = null;
-        if (node instanceof NotExpression not) {
-            term = Logic.not(test(not.getExpression()));
-        } else if (node instanceof IsNullExpression is) {
-            term = negated(is.isNot() || is.isUseNotNull(), Logic.isNull(bind(is.getLeftExpression())));
-        } else if (node instanceof IsBooleanExpression is) {
-            term = negated(is.isNot(), Logic.is(test(is.getLeftExpression()), is.isTrue()));
-        } else if (node instanceof IsDistinctExpression is) {
-            term = negated(
-                    is.isNot(), comparisons.distinct(bind(is.getLeftExpression()), bind(is.getRightExpression())));
-        } else if (node instanceof InExpression in
-                && in.getRightExpression() instanceof ExpressionList<?> list
-                && !list.isEmpty()) {
-            term = negated(in.isNot(), comparisons.in(bind(in.getLeftExpression()), bindAll(list)));
-        } else if (node instanceof Between between) {
-            term = negated(between.isNot(), between(between));
-        } else if (node instanceof LikeExpression like) {
-            term = negated(like.isNot(), like(like));
-        }
+        Term term = switch (node) {
+            case NotExpression not -> Logic.not(test(not.getExpression()));
+            case IsNullExpression is ->
+                negated(is.isNot() || is.isUseNotNull(), Logic.isNull(bind(is.getLeftExpression())));
+            case IsBooleanExpression is -> negated(is.isNot(), Logic.is(test(is.getLeftExpression()), is.isTrue()));
+            case IsDistinctExpression is ->
+                negated(is.isNot(), comparisons.distinct(bind(is.getLeftExpression()), bind(is.getRightExpression())));
+            case InExpression in
+            when in.getRightExpression() instanceof ExpressionList<?> list && !list.isEmpty() ->
+                negated(in.isNot(), comparisons.in(bind(in.getLeftExpression()), bindAll(list)));
+            case Between between -> negated(between.isNot(), between(between));
+            case LikeExpression like -> negated(like.isNot(), like(like));
+            default -> null;
+        };
         return Optional.ofNullable(term);
     }
 
     private Term value(Expression node) {
-        if (node instanceof BinaryExpression binary) {
-            return operator(binary);
-        } else if (node instanceof SignedExpression signed && signed.getSign() != '~') {
-            Term number = types.number(bind(signed.getExpression()));
-            return signed.getSign() == '-' ? Numbers.negate(number, types) : number;
-        } else if (node instanceof CaseExpression choice) {
-            return choice(choice);
-        } else if (node instanceof CastExpression cast && cast.getColDataType() != null && cast.getFormat() == null) {
-            Term result = types.cast(
-                    bind(cast.getLeftExpression()),
-                    Types.named(cast.getColDataType().toString()));
-            boolean forgiving = cast.keyword != null && !cast.keyword.equalsIgnoreCase("cast");
-            return forgiving
-                    ? Term.of(result.type(), List.of(result), scope -> result.evaluate(scope.forgiving()))
-                    : result;
-        } else if (node instanceof Function call) {
-            return call(call);
-        } else if (node instanceof TrimFunction trim && trim.getExpression() != null) {
-            return trim(trim);
-        } else if (node instanceof TrimFunction trim && trim.getFromExpression() != null) {
-            return texts.trim(side(trim), bind(trim.getFromExpression()), Functions.quoted(" "));
-        } else if (node instanceof ExtractExpression extract) {
-            return Dates.extract(Parser.name(extract.getName()), bind(extract.getExpression()), types);
-        } else if (node instanceof TimeKeyExpression key) {
-            return functions.call(key.getStringValue().replace("()", ""), List.of());
-        } else if (node instanceof TimezoneExpression zoned) {
-            Term term = bind(zoned.getLeftExpression());
-            for (Expression zone : zoned.getTimezoneExpressions()) {
-                term = Dates.atZone(term, bind(zone), types);
+        return switch (node) {
+            case BinaryExpression binary -> operator(binary);
+            case SignedExpression signed
+            when signed.getSign() != '~' -> {
+                Term number = types.number(bind(signed.getExpression()));
+                yield signed.getSign() == '-' ? Numbers.negate(number, types) : number;
             }
-            return term;
-        }
-        throw unsupported(node);
+            case CaseExpression choice -> choice(choice);
+            case CastExpression cast
+            when cast.getColDataType() != null && cast.getFormat() == null -> {
+                Term result = types.cast(
+                        bind(cast.getLeftExpression()),
+                        Types.named(cast.getColDataType().toString()));
+                boolean forgiving = cast.keyword != null && !cast.keyword.equalsIgnoreCase("cast");
+                yield forgiving
+                        ? Term.of(result.type(), List.of(result), scope -> result.evaluate(scope.forgiving()))
+                        : result;
+            }
+            case Function call -> call(call);
+            case TrimFunction trim when trim.getExpression() != null -> trim(trim);
+            case TrimFunction trim
+            when trim.getFromExpression() != null ->
+                texts.trim(side(trim), bind(trim.getFromExpression()), Functions.quoted(" "));
+            case ExtractExpression extract ->
+                Dates.extract(Parser.name(extract.getName()), bind(extract.getExpression()), types);
+            case TimeKeyExpression key -> functions.call(key.getStringValue().replace("()", ""), List.of());
+            case TimezoneExpression zoned -> {
+                Term term = bind(zoned.getLeftExpression());
+                for (Expression zone : zoned.getTimezoneExpressions()) {
+                    term = Dates.atZone(term, bind(zone), types);
+                }
+                yield term;
+            }
+            default -> throw unsupported(node);
+        };
     }
 
     private Term operator(BinaryExpression node) {
