@@ -59,12 +59,12 @@ final class FeedConsumer extends DefaultConsumer {
     /** The consumer from one start to the next stop. */
     private final class Activity {
         private final Feed feed;
-        private final Thread thread = new Thread(this::run, "pannier-" + getRouteId());
+        private final Thread thread =
+                Thread.ofPlatform().daemon().name("pannier-" + getRouteId()).unstarted(this::run);
         private final CountDownLatch stopping = new CountDownLatch(1);
 
         Activity(Feed feed) {
             this.feed = feed;
-            thread.setDaemon(true);
         }
 
         private void run() {

@@ -85,9 +85,7 @@ final class RouteSequence implements RunListener {
 
     void start() {
         started = true;
-        Thread thread = new Thread(this::runAll, "pannier-routes");
-        thread.setDaemon(true);
-        thread.start();
+        Thread.ofPlatform().daemon().name("pannier-routes").start(this::runAll);
     }
 
     void stop() {

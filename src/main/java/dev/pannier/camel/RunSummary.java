@@ -83,6 +83,6 @@ final class RunSummary implements RunListener {
             return load.sink();
         }
         long more = Math.max(load.count(Count.FILES_WRITTEN), load.outputs().size()) - 1;
-        return load.outputs().get(0) + (more > 0 ? " and " + more + " more" : "");
+        return load.outputs().getFirst() + (more > 0 ? " and " + more + " more" : "");
     }
 }

@@ -35,11 +35,8 @@ final class Progress implements RunListener {
         Progress progress = new Progress();
         boolean bar = Logging.hasStatusLine();
         long period = bar ? 200 : LINE_EVERY.toMillis();
-        Executors.newSingleThreadScheduledExecutor(task -> {
-                    Thread thread = new Thread(task, "pannier-progress");
-                    thread.setDaemon(true);
-                    return thread;
-                })
+        Executors.newSingleThreadScheduledExecutor(
+                        Thread.ofPlatform().daemon().name("pannier-progress").factory())
                 .scheduleAtFixedRate(
                         bar ? progress::drawBar : progress::logLines, period, period, TimeUnit.MILLISECONDS);
         return progress;

@@ -55,11 +55,11 @@ final class StateCommand implements Runnable {
 
     @Override
     public void run() {
-        String action = words.isEmpty() ? "" : words.get(0);
+        String action = words.isEmpty() ? "" : words.getFirst();
         try (StateAccess state = new StateAccess(properties)) {
             switch (action) {
                 case "rewind" -> rewind(state, arguments("ROUTE", "POSITION"));
-                case "reset" -> reset(state, arguments("ROUTE").get(0));
+                case "reset" -> reset(state, arguments("ROUTE").getFirst());
                 default -> show(state, action.equals("show") ? words.subList(1, words.size()) : words);
             }
         }
@@ -67,7 +67,7 @@ final class StateCommand implements Runnable {
 
     private List<String> arguments(String... names) {
         if (words.size() != names.length + 1) {
-            throw new ConfigurationException("write it as: pannier state " + words.get(0) + " "
+            throw new ConfigurationException("write it as: pannier state " + words.getFirst() + " "
                     + String.join(" ", names) + ", with quotes around anything that holds a space");
         }
         return words.subList(1, words.size());
@@ -75,9 +75,9 @@ final class StateCommand implements Runnable {
 
     private void show(StateAccess state, List<String> routes) {
         if (routes.size() > 1) {
-            throw new ConfigurationException("pannier state can show, rewind or reset, but not " + routes.get(0));
+            throw new ConfigurationException("pannier state can show, rewind or reset, but not " + routes.getFirst());
         }
-        List<Stream> streams = routes.isEmpty() ? chosen(all(state)) : streamsOf(state, routes.get(0));
+        List<Stream> streams = routes.isEmpty() ? chosen(all(state)) : streamsOf(state, routes.getFirst());
         List<Stream> shown = streams.stream()
                 .filter(stream -> stream.remembers() || stream.rewound() || hasPosition(stream))
                 .toList();

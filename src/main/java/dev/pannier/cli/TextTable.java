@@ -26,7 +26,7 @@ final class TextTable {
                 .mapToObj(index -> column(schema.column(index), batches.stream().map(batch -> batch.column(index))))
                 .toList();
         StringBuilder table = new StringBuilder();
-        for (int line = 0; !columns.isEmpty() && line < columns.get(0).size(); line++) {
+        for (int line = 0; !columns.isEmpty() && line < columns.getFirst().size(); line++) {
             StringJoiner cells = new StringJoiner(line == 2 ? "-+-" : " | ");
             for (List<String> column : columns) {
                 cells.add(column.get(line));

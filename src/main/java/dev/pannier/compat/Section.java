@@ -142,7 +142,7 @@ public final class Section {
     public Section section(String key) {
         Object value = value(key);
         return children.computeIfAbsent(key, _ -> List.of(child(key, name(key), value == null ? Map.of() : value)))
-                .get(0);
+                .getFirst();
     }
 
     public Section requiredSection(String key) {

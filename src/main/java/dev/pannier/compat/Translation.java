@@ -138,7 +138,7 @@ public final class Translation {
     public String yaml() {
         List<Map<String, Object>> all = new ArrayList<>(routes);
         if (!beans.isEmpty()) {
-            all.add(0, map("beans", new ArrayList<>(beans.values())));
+            all.addFirst(map("beans", new ArrayList<>(beans.values())));
         }
         DumpSettings style = DumpSettings.builder()
                 .setDefaultFlowStyle(FlowStyle.BLOCK)

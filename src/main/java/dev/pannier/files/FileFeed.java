@@ -145,7 +145,7 @@ public final class FileFeed implements Feed {
                     LOG.warn(
                             "{}: this run reads only {}",
                             report.run().routeId(),
-                            taken.get(0).location());
+                            taken.getFirst().location());
                 }
                 if (report.run().dryRun()) {
                     return;

@@ -152,9 +152,10 @@ final class FileSource implements Source {
                 && !options.repeat()
                 && options.moveTo().isEmpty();
         if (duplicates && !changed.isEmpty()) {
-            throw new PannierException(changed.get(0).location() + " has changed since it was loaded, and loading it"
-                    + " again would duplicate its rows. Move it away, put its new rows in a file of another name, or"
-                    + " set repeat=true to load changed files in full");
+            throw new PannierException(
+                    changed.getFirst().location() + " has changed since it was loaded, and loading it"
+                            + " again would duplicate its rows. Move it away, put its new rows in a file of another name, or"
+                            + " set repeat=true to load changed files in full");
         }
     }
 
@@ -175,7 +176,7 @@ final class FileSource implements Source {
         refuseOwnOutput(files, reading);
         Tally tally = reading.tally();
         tally.add(Count.FILES_READ, files.size());
-        tally.bookmark(List.of(files.get(files.size() - 1).location()));
+        tally.bookmark(List.of(files.getLast().location()));
         tally.add(
                 Count.BYTES_EXPECTED, files.stream().mapToLong(StoredFile::size).sum());
         List<FileInput> inputs = FileInput.of(feed.store(), files, tally);

@@ -106,8 +106,8 @@ final class Finder {
     /** A file that is well newer than the last one before {@code after} has probably never been loaded. */
     private static Optional<String> lateArrivals(List<StoredFile> skipped) {
         List<StoredFile> late = skipped.stream()
-                .filter(file -> file.changedAt()
-                        .isAfter(skipped.get(skipped.size() - 1).changedAt().plusSeconds(60)))
+                .filter(file ->
+                        file.changedAt().isAfter(skipped.getLast().changedAt().plusSeconds(60)))
                 .toList();
         return late.stream()
                 .findFirst()

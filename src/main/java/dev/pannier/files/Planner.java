@@ -47,7 +47,7 @@ final class Planner {
         }
         List<String> surplus = surplusParts(files);
         if (options.ifExists() == IfExists.FAIL && !surplus.isEmpty()) {
-            throw new StoreException(surplus.get(0) + " is left from an earlier output with more parts, so nothing"
+            throw new StoreException(surplus.getFirst() + " is left from an earlier output with more parts, so nothing"
                     + " was written. " + advice());
         }
         report(files, identical.size(), surplus.size());

@@ -20,7 +20,7 @@ final class Prefetch {
     private static final int FILES_AHEAD = 24;
     private static final int SMALL_BYTES = 512 * 1024;
     private static final Executor THREADS = new ThreadPoolExecutor(
-            0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), Tasks::newThread);
+            0, Integer.MAX_VALUE, 1, TimeUnit.SECONDS, new SynchronousQueue<>(), Tasks.THREAD_FACTORY);
 
     private final Store store;
     private final List<StoredFile> files;

@@ -104,7 +104,7 @@ public final class S3Store extends Store {
         int from = 0;
         while (files.size() - from > FILES_WORTH_A_PAGE) {
             String first = files.get(from).location();
-            String last = files.get(files.size() - 1).location();
+            String last = files.getLast().location();
             String folder =
                     Locations.folder(first.substring(0, Arrays.mismatch(first.toCharArray(), last.toCharArray())));
             Set<StoredFile> listed = page(folder, list -> list.startAfter(S3Requests.key(first))).contents().stream()

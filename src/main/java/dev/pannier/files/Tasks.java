@@ -10,17 +10,21 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Work that mostly waits for a disk or a server, a few at a time. After a failure nothing more is started. */
 final class Tasks implements AutoCloseable {
+    static final ThreadFactory THREAD_FACTORY =
+            Thread.ofPlatform().daemon().name("pannier-files").factory();
+
     private static final int AT_ONCE = 8;
 
     private final Semaphore free = new Semaphore(AT_ONCE);
     private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
-    private final ExecutorService threads = Executors.newCachedThreadPool(Tasks::newThread);
+    private final ExecutorService threads = Executors.newCachedThreadPool(THREAD_FACTORY);
     private final List<Closeable> resources = new ArrayList<>();
 
     @FunctionalInterface
@@ -31,12 +35,6 @@ final class Tasks implements AutoCloseable {
     @FunctionalInterface
     interface Action<T> {
         void apply(T item) throws IOException;
-    }
-
-    static Thread newThread(Runnable work) {
-        Thread thread = new Thread(work, "pannier-files");
-        thread.setDaemon(true);
-        return thread;
     }
 
     static <T> void forEach(Collection<T> items, Action<T> action) throws IOException {

@@ -55,13 +55,13 @@ public final class Contents {
     }
 
     public boolean isOneFile() {
-        return files.size() == 1 && packing.compressionOf(files.get(0).name()) != Compression.ZIP;
+        return files.size() == 1 && packing.compressionOf(files.getFirst().name()) != Compression.ZIP;
     }
 
     /** The failure for input that does not show its columns. */
     public PannierException noColumns() {
         return new PannierException(
-                (files.isEmpty() ? "the input" : files.get(0).name())
+                (files.isEmpty() ? "the input" : files.getFirst().name())
                         + " is empty, so its columns are unknown; set columns if empty input is to be expected");
     }
 

@@ -150,7 +150,7 @@ public final class Survey {
                 .distinct()
                 .toList();
         if (orders.size() == 1) {
-            options.put("dateOrder", orders.get(0));
+            options.put("dateOrder", orders.getFirst());
         }
         return options;
     }

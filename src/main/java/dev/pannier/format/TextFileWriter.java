@@ -54,7 +54,7 @@ final class TextFileWriter implements BatchWriter<ByteBuilder> {
         int textBytes = textBytes(batch);
         ByteBuilder text = new ByteBuilder(textBytes + bytesPerRow * batch.size() + 1024);
         encoder.encode(batch, text, faults);
-        bytesPerRow = Math.max(0, Math.min((text.length() - textBytes) / batch.size(), 32 * schema.size())) + 2;
+        bytesPerRow = Math.clamp((text.length() - textBytes) / batch.size(), 0, 32 * schema.size()) + 2;
         Batch good = faults.removeFrom(batch, rejects);
         if (good.size() < batch.size()) {
             text.setLength(0);

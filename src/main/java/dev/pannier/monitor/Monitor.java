@@ -24,11 +24,8 @@ public final class Monitor implements AutoCloseable {
     private static final String CONTENT_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:";
 
     private final HttpServer server;
-    private final ExecutorService threads = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "pannier-monitor");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ExecutorService threads = Executors.newCachedThreadPool(
+            Thread.ofPlatform().daemon().name("pannier-monitor").factory());
     private final Metrics metrics;
     private final StatusPage page;
     private final BooleanSupplier ready;

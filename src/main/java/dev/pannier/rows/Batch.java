@@ -37,7 +37,7 @@ public final class Batch {
 
     /** Where a source ends a batch of this many columns, which for a wide one is sooner. */
     public static int targetRows(int columns) {
-        return Math.max(1, Math.min(TARGET_ROWS, TARGET_CELLS / Math.max(1, columns)));
+        return Math.clamp(TARGET_CELLS / Math.max(1, columns), 1, TARGET_ROWS);
     }
 
     public int size() {

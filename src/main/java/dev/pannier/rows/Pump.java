@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Pump {
     /** At least two, since a worker often waits for a disk or a socket; capped to keep memory flat. */
-    private static final int WORKERS = Math.max(2, Math.min(Runtime.getRuntime().availableProcessors(), 8));
+    private static final int WORKERS = Math.clamp(Runtime.getRuntime().availableProcessors(), 2, 8);
 
     private static final int READ_AHEAD = 2;
     private static final int MOST_HELD = WORKERS + 3;
@@ -42,10 +42,7 @@ final class Pump {
     void run() throws IOException {
         List<Thread> threads = new ArrayList<>();
         for (int i = 0; i < WORKERS; i++) {
-            Thread thread = new Thread(this::work, "pannier-worker-" + i);
-            thread.setDaemon(true);
-            threads.add(thread);
-            thread.start();
+            threads.add(Thread.ofPlatform().daemon().name("pannier-worker-" + i).start(this::work));
         }
         join(threads);
         for (Lane lane : open) {

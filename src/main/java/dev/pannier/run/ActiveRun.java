@@ -209,7 +209,7 @@ public final class ActiveRun {
         if (handOffs.isEmpty()) {
             return Optional.empty();
         }
-        HandOff last = handOffs.get(handOffs.size() - 1);
+        HandOff last = handOffs.getLast();
         boolean commit =
                 last.wasReadToTheEnd() && report(routeFailure).failure().isEmpty();
         handOffs.stream().filter(other -> !other.equals(last)).forEach(other -> other.release(false));

@@ -40,7 +40,7 @@ public final class Failures {
         return chain.stream()
                 .filter(link -> link instanceof IOException && link.getCause() instanceof UnrecoverableKeyException)
                 .findFirst()
-                .orElse(chain.get(chain.size() - 1));
+                .orElse(chain.getLast());
     }
 
     private static String message(Throwable failure) {

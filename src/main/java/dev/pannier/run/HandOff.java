@@ -31,9 +31,7 @@ final class HandOff implements FleetingSink {
 
     /** Starts the load, and returns its rows once their columns are known. */
     Batches start(CommitProtocol protocol) {
-        Thread thread = new Thread(() -> load(protocol), "pannier-hand-off");
-        thread.setDaemon(true);
-        thread.start();
+        Thread.ofPlatform().daemon().name("pannier-hand-off").start(() -> load(protocol));
         synchronized (this) {
             await(() -> schema != null || report != null);
             raiseFailure();

@@ -116,7 +116,7 @@ public final class JdbcStateStore implements StateStore, AutoCloseable {
                         id);
                 return new Stored(Map.of(), false, Optional.empty());
             }
-            Header header = headers.get(0);
+            Header header = headers.getFirst();
             rewindsSeen.compute(id, (_, _) -> header.rewinds() == 0 ? null : header.rewinds());
             return new Stored(new StoredStream(session, id).marks(), header.keptInSink(), header.rewind());
         });

@@ -23,11 +23,8 @@ final class Leases implements RouteLocks {
 
     private final StateDatabase database;
     private final long beatMillis;
-    private final ScheduledThreadPoolExecutor heart = new ScheduledThreadPoolExecutor(1, work -> {
-        Thread thread = new Thread(work, "pannier-leases");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledThreadPoolExecutor heart = new ScheduledThreadPoolExecutor(
+            1, Thread.ofPlatform().daemon().name("pannier-leases").factory());
 
     private record Lease(String holder, long beats) {}
 

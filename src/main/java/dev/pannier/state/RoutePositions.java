@@ -103,7 +103,7 @@ public final class RoutePositions {
 
     /** The streams are of one route, which must not be in the middle of a run. */
     private void change(List<Stream> streams, StreamChange change) {
-        StateStore.Lock lock = locks.lock(streams.get(0).route());
+        StateStore.Lock lock = locks.lock(streams.getFirst().route());
         try (lock) {
             database.inTransaction(session -> {
                 for (Stream stream : streams) {

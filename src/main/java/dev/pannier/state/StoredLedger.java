@@ -51,7 +51,7 @@ final class StoredLedger implements Ledger {
             page = read("> ? order by entry_key" + database.limit(ENTRIES_PER_READ), List.of(after));
             page.forEach(entry -> visitor.accept(entry.getKey(), entry.getValue()));
             if (!page.isEmpty()) {
-                after = StateTables.key(page.get(page.size() - 1).getKey());
+                after = StateTables.key(page.getLast().getKey());
             }
         } while (page.size() == ENTRIES_PER_READ);
     }

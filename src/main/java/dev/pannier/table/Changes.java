@@ -86,7 +86,7 @@ final class Changes {
         String decision;
         Clause joined;
         if (matches == null) {
-            String anyKey = "T." + session.dialect().quote(keys.get(0).name());
+            String anyKey = "T." + session.dialect().quote(keys.getFirst().name());
             decision = "CASE WHEN " + anyKey + " IS NULL THEN " + ofNew + " ELSE " + ofMatch + " END";
             joined = table;
         } else {

@@ -113,9 +113,7 @@ public final class Database {
     /** Drivers and pools differ in what their own time-outs cover, so the wait is bounded from outside as well. */
     private Connection connect(Dialect.Access access) {
         CompletableFuture<Connection> opened = new CompletableFuture<>();
-        Thread thread = new Thread(() -> open(access, opened), "pannier-connect");
-        thread.setDaemon(true);
-        thread.start();
+        Thread.ofPlatform().daemon().name("pannier-connect").start(() -> open(access, opened));
         try {
             return opened.orTimeout(connectTimeout.toMillis(), TimeUnit.MILLISECONDS)
                     .get();

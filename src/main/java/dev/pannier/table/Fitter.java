@@ -138,7 +138,7 @@ final class Fitter {
                         .get(
                                 target.keys().isEmpty()
                                         ? 0
-                                        : target.columns().indexOf(target.keys().get(0)));
+                                        : target.columns().indexOf(target.keys().getFirst()));
                 faults.add(
                         row,
                         inputNames.get(index),

@@ -70,7 +70,7 @@ final class Brokers implements AutoCloseable {
                         IntStream.range(0, found.partitions().size())
                                 .mapToObj(number -> new TopicPartition(name, number))
                                 .toList(),
-                        found.partitions().get(0).replicas().size()));
+                        found.partitions().getFirst().replicas().size()));
     }
 
     Set<String> topicNames() {
@@ -110,7 +110,9 @@ final class Brokers implements AutoCloseable {
     /** One of a broker's settings; empty if this user may not see them. */
     Function<String, Optional<String>> brokerConfig() {
         return config(
-                new ConfigResource(ConfigResource.Type.BROKER, nodes().get(0).idString()), "the broker's settings");
+                new ConfigResource(
+                        ConfigResource.Type.BROKER, nodes().getFirst().idString()),
+                "the broker's settings");
     }
 
     long longestTransactionMillis() {

@@ -92,7 +92,7 @@ final class Envelopes {
         }
         if (names.equals(List.of("schema", "payload"))) {
             if (openings.size() == REMEMBERED) {
-                openings.remove(0);
+                openings.removeFirst();
             }
             openings.add(new Opening(Arrays.copyOfRange(text, from, payloadStart), fields));
             return true;

@@ -49,7 +49,7 @@ final class RecordDecoder {
         for (Sorting.Pile pile : sorting.piles()) {
             parts.add(new Part(read(pile, reading.rejects()), pile.layout().part() != Sorting.Part.VALUE));
         }
-        return parts.size() == 1 && !parts.get(0).deletes ? parts.get(0).rows : merge(records, parts);
+        return parts.size() == 1 && !parts.getFirst().deletes ? parts.getFirst().rows : merge(records, parts);
     }
 
     private Batch read(Sorting.Pile pile, Rejects rejects) {

@@ -168,7 +168,7 @@ final class Sorting {
 
     private boolean holdsOneValue() {
         return envelopes.fields().size() == 1
-                && envelopes.fields().get(0).column().name().isEmpty();
+                && envelopes.fields().getFirst().column().name().isEmpty();
     }
 
     /** The hint's keys join the object's own, so that the two stay together when rows are rejected. */
@@ -187,7 +187,7 @@ final class Sorting {
     }
 
     private void addSingleValue(Part part, String name, BytesVector text, int row) {
-        ConnectSchema.Field field = envelopes.fields().get(0);
+        ConnectSchema.Field field = envelopes.fields().getFirst();
         Pile pile = pile(part, List.of(new ConnectSchema.Field(field.column().named(name), field.scale())));
         ByteBuilder out = openObject(pile, name);
         out.write(text.array(), envelopes.payloadStart(), envelopes.payloadEnd() - envelopes.payloadStart());

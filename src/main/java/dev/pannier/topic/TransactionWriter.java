@@ -103,7 +103,7 @@ final class TransactionWriter implements AutoCloseable {
         brokers.fence(ids.subList(1, ids.size()));
         KafkaProducer<byte[], byte[]> started = brokers.settings()
                 .newProducer(
-                        ids.get(0),
+                        ids.getFirst(),
                         brokers.longestTransactionMillis(),
                         delivery.maxBytes(),
                         delivery.partitionsAtOnce());
@@ -135,7 +135,7 @@ final class TransactionWriter implements AutoCloseable {
                 positions.records(advance, topic).stream().map(sender::send).toList();
         sender.flush();
         try {
-            compare(advance, positions.marksBefore(sent.get(0).get().offset(), advance.stream(), topic));
+            compare(advance, positions.marksBefore(sent.getFirst().get().offset(), advance.stream(), topic));
         } catch (ExecutionException e) {
             throw new KafkaException(e.getCause());
         } catch (InterruptedException e) {

@@ -21,7 +21,8 @@ final class S3Clients {
     private static final Logger LOG = LoggerFactory.getLogger(S3Clients.class);
 
     private final AWS2S3Component component;
-    private final Thread warming = new Thread(this::warmUp, "pannier-s3-warm-up");
+    private final Thread warming =
+            Thread.ofPlatform().daemon().name("pannier-s3-warm-up").unstarted(this::warmUp);
     private @Nullable AWS2S3Endpoint endpoint;
 
     S3Clients(CamelContext context, String name) {
@@ -29,7 +30,6 @@ final class S3Clients {
             throw new ConfigurationException("s3Component=" + name + " names no bean that is an AWS2S3Component");
         }
         component = named;
-        warming.setDaemon(true);
         warming.start();
     }
 

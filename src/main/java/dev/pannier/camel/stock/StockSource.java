@@ -153,7 +153,7 @@ public final class StockSource implements Source {
     }
 
     private static boolean isOneRow(List<?> list) {
-        return !list.isEmpty() && !(list.get(0) instanceof Map) && !(list.get(0) instanceof List);
+        return !list.isEmpty() && !(list.getFirst() instanceof Map) && !(list.getFirst() instanceof List);
     }
 
     private Optional<List<String>> listNames() {

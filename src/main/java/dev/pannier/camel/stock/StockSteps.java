@@ -98,7 +98,7 @@ public final class StockSteps implements InterceptStrategy {
         if (body instanceof Row row) {
             exchange.getMessage().setBody(printed(row));
         } else if (body instanceof Rows
-                || (body instanceof List<?> list && !list.isEmpty() && list.get(0) instanceof Row)) {
+                || (body instanceof List<?> list && !list.isEmpty() && list.getFirst() instanceof Row)) {
             Iterable<?> rows = (Iterable<?>) body;
             Iterable<Object> printed = () -> printed(rows);
             exchange.getMessage().setBody(printed);

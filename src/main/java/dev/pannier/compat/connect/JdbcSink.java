@@ -32,7 +32,7 @@ final class JdbcSink {
         connector.eachTopic((topic, source) -> {
             source.with("tombstones", deletes ? "delete" : "skip");
             if (keyMode.equals("record_key") && keys.size() == 1) {
-                source.with("key", keys.get(0));
+                source.with("key", keys.getFirst());
             }
             List<Address> steps = new ArrayList<>();
             List<String> fields = connector.list("fields.whitelist");

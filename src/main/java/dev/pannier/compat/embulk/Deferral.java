@@ -97,7 +97,7 @@ final class Deferral {
                 return holes.token(new Holes.Variable(variable.name(), argument, present));
             }
             if (!name.matches("append|prepend") && (!holes.in(text).isEmpty() || !fixedArguments)) {
-                Hole first = holes.in(text + Arrays.toString(params)).get(0);
+                Hole first = holes.in(text + Arrays.toString(params)).getFirst();
                 throw new ConfigurationException("a route cannot apply the filter " + name + " to " + describe(first)
                         + ". Pass the finished value in a variable of its own, or keep running this file as it is");
             }

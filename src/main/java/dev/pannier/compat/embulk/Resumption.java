@@ -84,7 +84,7 @@ public final class Resumption implements RunListener {
                     .save(
                             Optional.empty(),
                             "last_path",
-                            Quote.text(values.get(0).replaceFirst("^s3://[^/]+/", "")));
+                            Quote.text(values.getFirst().replaceFirst("^s3://[^/]+/", "")));
         } else {
             List<String> spelled =
                     values.stream().map(Resumption::spelledForEmbulk).toList();

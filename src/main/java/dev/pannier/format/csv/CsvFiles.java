@@ -76,7 +76,7 @@ public final class CsvFiles implements Grid.Opener {
                 candidates.add(new Candidate(delimiter, sample, fit(sample, expected)));
             }
         }
-        Candidate best = candidates.get(0);
+        Candidate best = candidates.getFirst();
         Candidate rival = null;
         for (Candidate other : candidates.subList(1, candidates.size())) {
             if (other.fit() > best.fit() && other.sample().regularity() > 0) {

@@ -25,7 +25,7 @@ public final class HeaderSearch {
     }
 
     private static Row byNames(List<Row> rows, Schema expected) {
-        Row best = rows.get(0);
+        Row best = rows.getFirst();
         int most = 0;
         for (int i = 0; i < rows.size() && most < expected.size(); i++) {
             int count = matches(rows.get(i), expected);
@@ -51,7 +51,7 @@ public final class HeaderSearch {
      * first row that is merely short stays the header, so that the rows below it are bad rather than misread.
      */
     private static Row byShape(String file, List<Row> rows) {
-        Row first = rows.get(0);
+        Row first = rows.getFirst();
         int width = 0;
         for (Row row : rows) {
             width = Math.max(width, row.filled());
@@ -70,7 +70,8 @@ public final class HeaderSearch {
             }
             boolean valuesBelow = rows.stream().skip(i + 1L).anyMatch(HeaderSearch::hasValues);
             // One name above values such as a|b|c could head a single column; a phrase hardly could.
-            boolean titleLike = first.cells().size() > 1 || first.cells().get(0).split(" ").length > 2;
+            boolean titleLike =
+                    first.cells().size() > 1 || first.cells().getFirst().split(" ").length > 2;
             if (setOff || (oneCellEach && (valuesBelow || (titleLike && width > 2))) || (valuesBelow && width > 3)) {
                 return row;
             }

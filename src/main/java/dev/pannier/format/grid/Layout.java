@@ -36,7 +36,7 @@ public final class Layout {
             sample.requireReadable();
         }
         if (options.header() && !rows.isEmpty()) {
-            Row header = options.strict() ? rows.get(0) : HeaderSearch.find(file, sample, expected);
+            Row header = options.strict() ? rows.getFirst() : HeaderSearch.find(file, sample, expected);
             rows = rows.subList(rows.indexOf(header) + 1, rows.size());
             place = new Place(file, grid.notation().unit(), header.line());
             firstLine = header.nextLine();
@@ -44,8 +44,8 @@ public final class Layout {
                 String name = strip(header.cells().get(i));
                 headings.add(name.isEmpty() && isUsed(i, rows) ? numbered(i) : name);
             }
-            while (headings.get(headings.size() - 1).isEmpty() && headings.size() > 1) {
-                headings.remove(headings.size() - 1);
+            while (headings.getLast().isEmpty() && headings.size() > 1) {
+                headings.removeLast();
             }
             numberRepeats();
             padded = header.cells().size() > headings.size() || mayBePadded(rows);
@@ -54,7 +54,7 @@ public final class Layout {
                 throw new PannierException(file + " starts with more than " + Sample.RECORDS
                         + " blank rows; set skipLines to the number of lines above the header");
             }
-            firstLine = sample.rows().isEmpty() ? 1 : sample.rows().get(0).line();
+            firstLine = sample.rows().isEmpty() ? 1 : sample.rows().getFirst().line();
             place = new Place(file, grid.notation().unit(), firstLine);
             int width = expected != null ? expected.size() : sample.usualWidth();
             for (int i = 0; i < width; i++) {
@@ -140,15 +140,15 @@ public final class Layout {
         for (int i = 0; i < cells.length; i++) {
             String name = schema.column(i).name();
             List<Integer> found = names.find(name);
-            String twin = found.isEmpty() ? null : repeats.get(headings.get(found.get(0)));
+            String twin = found.isEmpty() ? null : repeats.get(headings.get(found.getFirst()));
             if (found.size() > 1 || (twin != null && schema.find(twin).isEmpty())) {
                 throw repeated(name);
             }
             // A heading that is exactly one column's name is not also another's in looser spelling.
             if (!found.isEmpty()
-                    && (headings.get(found.get(0)).equals(name)
-                            || !schema.names().contains(headings.get(found.get(0))))) {
-                cells[i] = found.get(0);
+                    && (headings.get(found.getFirst()).equals(name)
+                            || !schema.names().contains(headings.get(found.getFirst())))) {
+                cells[i] = found.getFirst();
             } else if (options.allowMissingColumns()) {
                 cells[i] = ABSENT;
             } else {

@@ -52,7 +52,7 @@ public final class Sample implements Cells {
 
     /** Notes that the last record ran on over several lines, up to this one. */
     public void extendLast(long nextLine) {
-        Row last = rows.remove(rows.size() - 1);
+        Row last = rows.removeLast();
         rows.add(new Row(last.line(), nextLine, last.cells()));
     }
 
@@ -86,7 +86,7 @@ public final class Sample implements Cells {
 
     public void dropLast() {
         if (rows.size() > 1) {
-            rows.remove(rows.size() - 1);
+            rows.removeLast();
         }
     }
 

@@ -146,7 +146,7 @@ final class ColumnEncoder {
             writeVarint(rows << 1, levels);
             levels.write(1);
         } else {
-            writeVarint((rows + 7) / 8 * 2 + 1, levels);
+            writeVarint(Math.ceilDiv(rows, 8) * 2 + 1, levels);
             writeBits(present, rows, levels);
         }
         page.bytes.writeInt(Integer.reverseBytes(levels.length()));
@@ -234,7 +234,7 @@ final class ColumnEncoder {
     private static void writeBits(BitSet bits, int count, ByteBuilder out) {
         byte[] bytes = bits.toByteArray();
         out.write(bytes);
-        out.write(new byte[(count + 7) / 8 - bytes.length]);
+        out.write(new byte[Math.ceilDiv(count, 8) - bytes.length]);
     }
 
     private static void writeVarint(int value, ByteBuilder out) {

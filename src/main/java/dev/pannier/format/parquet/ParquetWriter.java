@@ -75,7 +75,7 @@ public final class ParquetWriter implements BatchWriter<Batch> {
             Rejects rejects)
             throws IOException {
         columns = schema.columns().stream().map(ColumnEncoder::new).toList();
-        pagesLength = Math.max(MIN_PAGES_LENGTH, Math.min((long) PAGE_LENGTH * schema.size(), MAX_PAGES_LENGTH));
+        pagesLength = Math.clamp((long) PAGE_LENGTH * schema.size(), MIN_PAGES_LENGTH, MAX_PAGES_LENGTH);
         this.compression = compression;
         this.level = level;
         this.out = out;
@@ -181,8 +181,8 @@ public final class ParquetWriter implements BatchWriter<Batch> {
             plainLength += chunk.getTotal_uncompressed_size();
             chunks.add(new ColumnChunk(0).setMeta_data(chunk));
         }
-        groups.add(
-                new RowGroup(chunks, plainLength, chunks.get(0).getMeta_data().getNum_values()));
+        groups.add(new RowGroup(
+                chunks, plainLength, chunks.getFirst().getMeta_data().getNum_values()));
         group.clear();
         groupLength = 0;
     }

@@ -98,7 +98,7 @@ public final class XlsxFiles implements Grid.Opener {
             throw new PannierException(book.file() + " has tables on several sheets; set sheet to one of "
                     + ColumnNames.list(filled.stream().map(SheetGrid::name).toList()));
         }
-        return filled.isEmpty() ? new SheetGrid(book, sheets.get(0), options) : filled.get(0);
+        return filled.isEmpty() ? new SheetGrid(book, sheets.get(0), options) : filled.getFirst();
     }
 
     private static boolean fits(Grid grid, Schema expected) {

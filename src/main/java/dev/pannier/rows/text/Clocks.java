@@ -75,6 +75,6 @@ final class Clocks {
             throw new BadValueException((offsets.isEmpty() ? "never happened in " : "happened twice in ") + zone
                     + ", as the clocks changed; add its offset, set zone, or use a timestamp column");
         }
-        return offsets.get(0);
+        return offsets.getFirst();
     }
 }

@@ -51,7 +51,7 @@ public final class Catalog {
     /** The exact name that a new table would get. */
     public TableName nameForNew(String typed) throws SQLException {
         TableName wanted = TableName.parse(typed);
-        return places(wanted).get(0).sibling(dialect.nameForNew(wanted.name()));
+        return places(wanted).getFirst().sibling(dialect.nameForNew(wanted.name()));
     }
 
     /** The tables and views that need no schema in front of their names, in name order within each schema. */

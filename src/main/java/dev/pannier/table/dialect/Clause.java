@@ -35,7 +35,7 @@ public record Clause(String sql, List<Object> values) {
         int half = conditions.size() / 2;
         return switch (conditions.size()) {
             case 0 -> of("1 = 0");
-            case 1 -> conditions.get(0);
+            case 1 -> conditions.getFirst();
             default ->
                 of(
                         "(",

@@ -44,7 +44,7 @@ final class JdbcInserter implements Inserter {
 
     /** As many rows as keep a statement within the fewest parameters that a database allows. */
     static int rowsPerStatement(List<TableColumn> columns) {
-        return Math.max(1, Math.min(128, 2000 / (columns.size() + 1)));
+        return Math.clamp(2000 / (columns.size() + 1), 1, 128);
     }
 
     @Override

@@ -118,7 +118,7 @@ final class MySqlHiddenChildren {
                         row -> row.getString(1),
                         table.catalog(),
                         table.name())
-                .get(0);
+                .getFirst();
     }
 
     /** MariaDB opens every table that a DELETE's cascades or triggers could use, even for one that matches no row. */

@@ -23,8 +23,9 @@ final class MySqlMerge implements Merge {
         this.table = table;
         this.columns = columns;
         // The count of affected rows cannot tell a new row from an equal one, so the matches are counted on the side.
-        String key = qualified(keys.get(0).name());
-        assignments.put(keys.get(0).name(), "IF(@pannier_matched := @pannier_matched + 1, " + key + ", " + key + ")");
+        String key = qualified(keys.getFirst().name());
+        assignments.put(
+                keys.getFirst().name(), "IF(@pannier_matched := @pannier_matched + 1, " + key + ", " + key + ")");
         columns.stream()
                 .filter(column -> !keys.contains(column))
                 .forEach(column -> assignments.put(column.name(), "VALUES(" + qualified(column.name()) + ")"));

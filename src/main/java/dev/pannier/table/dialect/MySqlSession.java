@@ -93,8 +93,9 @@ final class MySqlSession extends Session {
                 WHERE table_schema = ? AND table_name = ? AND (t.engine IS NULL
                     OR t.engine NOT IN (SELECT engine FROM information_schema.engines WHERE transactions = 'YES'))""", row -> row.getString(1), name.catalog(), name.name());
         if (!unsafe.isEmpty()) {
-            throw new PannierException("table " + name.name() + " " + unsafe.get(0) + ", so a failed load could not be"
-                    + " relied on to roll back. Load an InnoDB table; ALTER TABLE ... ENGINE=InnoDB converts one");
+            throw new PannierException(
+                    "table " + name.name() + " " + unsafe.getFirst() + ", so a failed load could not be"
+                            + " relied on to roll back. Load an InnoDB table; ALTER TABLE ... ENGINE=InnoDB converts one");
         }
         List<String> triggers = Queries.list(
                 connection,

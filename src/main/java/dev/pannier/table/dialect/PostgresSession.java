@@ -100,7 +100,7 @@ final class PostgresSession extends Session {
                             return new Surroundings(Reference.join(parts), row.getBoolean(1), row.getBoolean(2));
                         },
                         name)
-                .get(0);
+                .getFirst();
     }
 
     /** A cascade takes no notice of row security, and also starts from the partitions or tables that the rows are in. */

@@ -21,10 +21,10 @@ public record Reference(TableName child, List<String> childColumns, List<String>
     static List<Reference> join(List<Part> parts) {
         return Queries.grouped(parts, part -> List.of(part.child(), part.constraint()), part -> part).stream()
                 .map(key -> new Reference(
-                        key.get(0).child(),
+                        key.getFirst().child(),
                         key.stream().map(Part::childColumn).toList(),
                         key.stream().map(Part::parentColumn).toList(),
-                        key.get(0).guardsItself()))
+                        key.getFirst().guardsItself()))
                 .toList();
     }
 }

@@ -29,7 +29,7 @@ final class Bookmark {
             List<Vector> columns =
                     cursor.stream().map(column -> column.values(batch)).toList();
             IntStream.range(0, batch.size())
-                    .filter(row -> high.equals(columns.get(0).get(row))
+                    .filter(row -> high.equals(columns.getFirst().get(row))
                             && columns.stream().noneMatch(values -> values.isNull(row)))
                     .forEach(row -> offer(
                             columns.stream().map(values -> values.get(row)).toList()));

@@ -39,7 +39,7 @@ final class MySqlReading extends ReadDialect {
                 + " FROM information_schema.innodb_trx WHERE trx_rows_modified > 0";
         try {
             long seconds =
-                    Queries.list(connection, query, row -> row.getLong(1)).get(0);
+                    Queries.list(connection, query, row -> row.getLong(1)).getFirst();
             return new Activity(now, Duration.ofSeconds(Math.max(0, seconds)), 0, 0);
         } catch (SQLException e) {
             if (e.getErrorCode() == ACCESS_DENIED
@@ -137,7 +137,7 @@ final class MySqlReading extends ReadDialect {
         return switch (value) {
             case Instant instant -> {
                 BigDecimal seconds = BigDecimal.valueOf(instant.getEpochSecond())
-                        .add(BigDecimal.valueOf((instant.getNano() + 999) / 1000, 6));
+                        .add(BigDecimal.valueOf(Math.ceilDiv(instant.getNano(), 1000), 6));
                 values.addAll(List.of(seconds, seconds));
                 yield "COALESCE(LEAST(FROM_UNIXTIME(?), FROM_UNIXTIME(? + 3600) - INTERVAL 1 HOUR),"
                         + " TIMESTAMP '1000-01-01 00:00:00')";

@@ -41,7 +41,7 @@ final class NewRows implements Poll {
     /** The overlap's rows as of one snapshot. */
     private record Found(Relation relation, Overlap overlap, Spool rows, Scan scan, Overlap.Occasion occasion) {
         Cursor cursor() {
-            return overlap.cursor().get(0);
+            return overlap.cursor().getFirst();
         }
     }
 
@@ -113,7 +113,7 @@ final class NewRows implements Poll {
                                 ? Position.read(text, cursor)
                                 : Position.after(text, listed, cursor, zone))
                         .orElse(Position.BEGINNING),
-                options.lookBack().orElseGet(cursor.get(0)::usualLookBack));
+                options.lookBack().orElseGet(cursor.getFirst()::usualLookBack));
     }
 
     private Found read(Reading reading, Optional<String> position, Optional<Ceiling> ceiling) throws IOException {
@@ -131,7 +131,7 @@ final class NewRows implements Poll {
                 return snapshot.read(selects);
             });
             Activity atStart = began.getOrDefault(key, activity);
-            Cursor first = overlap.cursor().get(0);
+            Cursor first = overlap.cursor().getFirst();
             Batches wanted = all.map(all.schema(), batch -> {
                 IntPredicate held = overlap.holds(batch);
                 return batch.filter(

@@ -26,7 +26,7 @@ record Overlap(List<Cursor> cursor, Position position, Duration lookBack) {
     record Occasion(Activity activity, Instant end) {}
 
     private Cursor first() {
-        return cursor.get(0);
+        return cursor.getFirst();
     }
 
     /** Statements that find every row of the overlap, and perhaps a few more. */
@@ -71,7 +71,7 @@ record Overlap(List<Cursor> cursor, Position position, Duration lookBack) {
         List<Vector> values =
                 cursor.stream().map(column -> column.values(batch)).toList();
         return row -> {
-            Object value = values.get(0).get(row);
+            Object value = values.getFirst().get(row);
             return value == null || (isAboveFloor(value) && !isFull(value) && isPastStart(values, row));
         };
     }
@@ -170,7 +170,7 @@ record Overlap(List<Cursor> cursor, Position position, Duration lookBack) {
         if (floor != null) {
             full.removeIf(span -> span.last() < (Long) floor);
             checkpoints.removeIf(checkpoint -> !first().isOpaque() && Cursor.compare(checkpoint.value(), floor) < 0);
-            after = after.isEmpty() || isBeyond(floor, after.get(0)) ? List.of() : after;
+            after = after.isEmpty() || isBeyond(floor, after.getFirst()) ? List.of() : after;
         }
         // A span that is dropped must be a new one, whose rows this poll has read and can put in the ledger.
         List<Span> kept = full.stream()

@@ -55,12 +55,12 @@ record Position(
         if (values.size() == listed.size()) {
             cursor.forEach(column -> after.add(column.parse(unquoted(values.get(listed.indexOf(column))), zone)));
         } else if (values.size() == 1) {
-            after.add(cursor.get(0).parse(unquoted(values.get(0)), zone));
+            after.add(cursor.getFirst().parse(unquoted(values.getFirst()), zone));
         } else {
             throw new PannierException(
                     "the position \"" + text + "\" must have one value, or one for each column of the cursor");
         }
-        return new Position(after.get(0), after.get(0), List.of(), List.of(), after, false);
+        return new Position(after.getFirst(), after.getFirst(), List.of(), List.of(), after, false);
     }
 
     private static String unquoted(String value) {
@@ -100,7 +100,7 @@ record Position(
 
     /** The first line is for people. */
     String write(List<Cursor> cursor) {
-        Cursor first = cursor.get(0);
+        Cursor first = cursor.getFirst();
         List<String> lines = new ArrayList<>();
         lines.add(high == null ? "no value yet" : first.print(high).replaceAll("\\p{Cc}", " "));
         lines.add(FORMAT);

@@ -65,7 +65,7 @@ final class PostgresReading extends ReadDialect {
                         connection,
                         ACTIVITY,
                         row -> new Activity(now, Duration.ofMillis(row.getLong(1)), row.getLong(2), row.getLong(3)))
-                .get(0);
+                .getFirst();
         if (!connection.getAutoCommit()) {
             connection.rollback();
         }

@@ -16,7 +16,7 @@ record Query(String text, Product product, List<String> cursor) {
         if (statements.size() != 1) {
             throw new ConfigurationException("query must be one SELECT, but has " + statements.size() + " statements");
         }
-        return new Query(statements.get(0), product, cursor);
+        return new Query(statements.getFirst(), product, cursor);
     }
 
     boolean placesCursor() {

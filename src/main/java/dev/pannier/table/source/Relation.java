@@ -152,7 +152,8 @@ final class Relation {
     /** The rows that meet a condition on the first of these fields, in their order. */
     Select ordered(List<Field> by, Optional<Condition> condition) {
         List<Object> values = new ArrayList<>();
-        String sql = select(from.sql(name -> ":" + name), condition.map(test -> test.apply(column(by.get(0)), values)));
+        String sql =
+                select(from.sql(name -> ":" + name), condition.map(test -> test.apply(column(by.getFirst()), values)));
         return new Select(sql + " ORDER BY " + by.stream().map(this::column).collect(Collectors.joining(", ")), values);
     }
 

@@ -128,7 +128,7 @@ final class Snapshot implements Closeable {
                         result = transfer.start(connection, remaining.remove());
                     }
                     List<Vector> columns = result.next();
-                    int count = columns.get(0).size();
+                    int count = columns.getFirst().size();
                     if (count > 0) {
                         nextRow += count;
                         return new Batch(columns, Origin.counting(description, "row", nextRow - count, count));

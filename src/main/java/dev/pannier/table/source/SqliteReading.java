@@ -84,7 +84,7 @@ final class SqliteReading extends ReadDialect {
         if (field.typeName().equals("numeric") && field.type().precision() == 0) {
             return field.withType(typeOf(sample));
         }
-        String first = sample.isEmpty() ? "" : sample.get(0).toString();
+        String first = sample.isEmpty() ? "" : sample.getFirst().toString();
         if (field.kind() == Kind.TIMESTAMP && ZONED.matcher(first).matches()) {
             return field.withType(ColumnType.INSTANT);
         }

@@ -51,7 +51,7 @@ public final class TableFeed implements Feed {
     @Override
     public Optional<Schema> inspect(Instant time) {
         List<Schema> schemas = sources(time).stream().map(TableSource::inspect).toList();
-        return tables.mayBeSeveral() ? Optional.empty() : Optional.of(schemas.get(0));
+        return tables.mayBeSeveral() ? Optional.empty() : Optional.of(schemas.getFirst());
     }
 
     @Override

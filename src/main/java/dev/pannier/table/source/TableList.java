@@ -41,7 +41,7 @@ final class TableList {
     }
 
     boolean mayBeSeveral() {
-        return items.size() > 1 || isPattern(items.get(0));
+        return items.size() > 1 || isPattern(items.getFirst());
     }
 
     /** Each table's name as a person would type it. Only patterns need the database. */

@@ -71,7 +71,7 @@ final class Comparisons {
         }
         List<Term> all =
                 comparable(Stream.concat(Stream.of(value), list.stream()).toList());
-        Order order = order(all.get(0).kind());
+        Order order = order(all.getFirst().kind());
         Vector[] sorted = all.stream()
                 .skip(1)
                 .map(item -> Objects.requireNonNull(item.constant()))
@@ -87,7 +87,7 @@ final class Comparisons {
                 Term.answer(out, found);
             }
         };
-        return Term.strict(ColumnType.BOOLEAN, search, all.get(0));
+        return Term.strict(ColumnType.BOOLEAN, search, all.getFirst());
     }
 
     private static boolean contains(Vector[] sorted, Order order, Vector values, int row) {

@@ -267,6 +267,6 @@ final class Texts {
 
     /** No text is longer than this, and sums of such counts cannot overflow. */
     private static long clamp(Vector counts, int row) {
-        return Math.max(Integer.MIN_VALUE, Math.min(Integer.MAX_VALUE, Term.whole(counts, row)));
+        return Math.clamp(Term.whole(counts, row), Integer.MIN_VALUE, Integer.MAX_VALUE);
     }
 }
