@@ -126,7 +126,7 @@ public final class FileFeed implements Feed {
                 return due ? Optional.of(new FileSource(FileFeed.this, this::listing, this::ended)) : Optional.empty();
             }
 
-            /** Made inside the first run, which then holds the route's lock and reports a failure. */
+            // Made inside the first run, which then holds the route's lock and reports a failure.
             private synchronized Finder.Listing listing() throws IOException {
                 if (listing == null) {
                     listing = finder.awaitComplete(time);

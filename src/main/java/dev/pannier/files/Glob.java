@@ -63,6 +63,7 @@ final class Glob {
     }
 
     /** Whether a match could be inside this folder, which is under {@link #folder}. */
+    @SuppressWarnings("JdkObsolete") // Only hitEnd tells whether a longer path could match.
     boolean mayEnter(String subfolder) {
         Matcher matcher = pattern.matcher(subfolder);
         return !isHidden(subfolder) && (matcher.matches() || matcher.hitEnd());

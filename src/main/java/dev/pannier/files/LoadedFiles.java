@@ -53,7 +53,7 @@ final class LoadedFiles {
                 }
             }
         }
-        return missing;
+        return List.copyOf(missing);
     }
 
     List<StoredFile> changed() {

@@ -30,7 +30,7 @@ public final class PathTemplate {
     private final ZoneId zone;
     private final List<Piece> pieces;
 
-    private sealed interface Piece {}
+    sealed interface Piece {}
 
     private record Literal(String text) implements Piece {}
 

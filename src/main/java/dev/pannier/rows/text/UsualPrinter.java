@@ -19,6 +19,7 @@ final class UsualPrinter implements ValuePrinter {
     }
 
     @Override
+    @SuppressWarnings("IfChainToSwitch") // Runs for each cell, and an enum switch adds a table look-up.
     public void print(Vector values, int row, ByteBuilder out) {
         if (kind == Kind.LONG) {
             Digits.writeLong(((LongVector) values).getLong(row), out);

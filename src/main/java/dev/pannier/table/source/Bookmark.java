@@ -47,7 +47,8 @@ final class Bookmark {
     synchronized List<String> values(List<Integer> listed) {
         return IntStream.range(0, furthest.size())
                 .boxed()
-                .sorted(Comparator.comparing(i -> listed.indexOf(cursor.get(i).index())))
+                .sorted(Comparator.comparingInt(
+                        i -> listed.indexOf(cursor.get(i).index())))
                 .map(i -> cursor.get(i).print(furthest.get(i)))
                 .toList();
     }

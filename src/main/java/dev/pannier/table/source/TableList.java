@@ -61,7 +61,7 @@ final class TableList {
                         .filter(table -> !earlier.contains(Names.fold(table)))
                         .forEach(tables::add);
             }
-            return tables;
+            return List.copyOf(tables);
         } catch (SQLException e) {
             throw database.failure("cannot list the tables", e);
         }
