@@ -127,17 +127,13 @@ final class HeadStart {
     }
 
     private static void meanwhile(Work work) {
-        Thread thread = new Thread(
-                () -> {
-                    try {
-                        work.run();
-                    } catch (Exception | LinkageError e) {
-                        LoggerFactory.getLogger(HeadStart.class).debug("whatever needs this will report it", e);
-                    }
-                },
-                "pannier-head-start");
-        thread.setDaemon(true);
-        thread.start();
+        Thread.ofPlatform().daemon().name("pannier-head-start").start(() -> {
+            try {
+                work.run();
+            } catch (Exception | LinkageError e) {
+                LoggerFactory.getLogger(HeadStart.class).debug("whatever needs this will report it", e);
+            }
+        });
     }
 
     private static final class S3 {
