@@ -24,7 +24,7 @@
     <dependency>
       <groupId>io.debezium</groupId>
       <artifactId>debezium-connector-jdbc</artifactId>
-      <version>3.6.0.Final</version>
+      <version>3.5.0.Final</version>
     </dependency>
   </dependencies>
 </project>
