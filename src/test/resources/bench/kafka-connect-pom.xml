@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Kafka Connect and its sinks, resolved only when the benchmark runs them. -->
+<!-- Kafka Connect and its sinks, resolved only when the benchmark runs them. The file sink does not load in 4.4. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>dev.pannier</groupId>
@@ -9,12 +9,12 @@
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-runtime</artifactId>
-      <version>4.4.0</version>
+      <version>4.3.2</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>connect-json</artifactId>
-      <version>4.4.0</version>
+      <version>4.3.2</version>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>
